@@ -1,0 +1,190 @@
+package dev.lakehouse;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehouse.spi.LakehouseProvider;
+import dev.lakehouse.spi.LakehouseSettings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An Apache Iceberg lakehouse inside this JVM. It is thread-safe and meant to live as long as the application.
+ *
+ * <pre>{@code
+ * record Order(long id, String customer, Instant placedAt) {}
+ *
+ * try (Lakehouse lake = Lakehouse.local(Path.of("lake"))) {
+ *     LakeTable orders = lake.newTable("sales.orders").schema(Order.class).createIfAbsent();
+ *     orders.append(List.of(new Order(1, "ada", Instant.now())));
+ *     List<Order> adas = orders.scan().where("customer = ?", "ada").list(Order.class);
+ * }
+ * }</pre>
+ *
+ * <p>A table's name is its namespace and its own name, joined by dots: {@code sales.orders} or {@code sales.eu.orders}.
+ * These names are case-sensitive.
+ */
+public interface Lakehouse extends AutoCloseable {
+    /** Opens the lakehouse in a folder, creating it if need be. See {@link Builder#local}. */
+    static Lakehouse local(Path folder) {
+        return builder().local(folder).build();
+    }
+
+    /** Starts to describe a lakehouse by its metastore, storage and compute. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Starts to describe a new table. Creating it creates its namespace too. */
+    TableBuilder newTable(String name);
+
+    /**
+     * Returns a handle on an existing table.
+     *
+     * @throws NotFoundException if there is no such table
+     */
+    LakeTable table(String name);
+
+    /** Tells whether a table has this name. */
+    boolean tableExists(String name);
+
+    /** Lists the full names of all tables, sorted. */
+    List<String> tables();
+
+    /** Lists the full names of the tables directly in a namespace, sorted. */
+    List<String> tables(String namespace);
+
+    /** Gives a table another name, creating the new namespace if need be. Its files stay where they are. */
+    void renameTable(String from, String to);
+
+    /**
+     * Forgets a table. Its files stay, so it can be {@linkplain #registerTable registered} again.
+     *
+     * @return whether there was such a table
+     */
+    boolean dropTable(String name);
+
+    /**
+     * Adopts an existing Iceberg table in place. None of its files is deleted until {@link LakeTable#takeOwnership()}.
+     *
+     * @param metadataLocation the table's current {@code metadata.json}
+     */
+    LakeTable registerTable(String name, String metadataLocation);
+
+    /**
+     * Copies the rows of Parquet files into a table, in one commit. An absent table is created with the files' columns.
+     *
+     * @param sources files, or folders that are searched to any depth
+     */
+    Commit load(String table, Path... sources);
+
+    /** Views records or beans as {@code Rows}, with the schema that {@link TableBuilder#schema(Class)} would give. */
+    <T> Rows rows(Class<T> type, Iterable<? extends T> objects);
+
+    /** Views records, beans or maps as {@code Rows} of the given schema. */
+    Rows rows(Schema schema, Iterable<?> objects);
+
+    /**
+     * Creates an empty namespace.
+     *
+     * @throws AlreadyExistsException if it exists
+     */
+    void createNamespace(String namespace);
+
+    /** Tells whether a namespace exists, on its own or as the parent of another. */
+    boolean namespaceExists(String namespace);
+
+    /** Lists the full names of all namespaces, nested ones too, sorted. */
+    List<String> namespaces();
+
+    /**
+     * Drops a namespace, which must be empty.
+     *
+     * @return whether there was such a namespace
+     */
+    boolean dropNamespace(String namespace);
+
+    /** Returns a namespace's properties. */
+    Map<String, String> namespaceProperties(String namespace);
+
+    /** Sets one property of a namespace. */
+    void setNamespaceProperty(String namespace, String key, String value);
+
+    /** Removes one property of a namespace, if it is set. */
+    void removeNamespaceProperty(String namespace, String key);
+
+    /** Frees every thread, connection and temporary file. Calls that are still running fail. */
+    @Override
+    void close();
+
+    /** Describes a lakehouse. A metastore and a storage are required. */
+    final class Builder {
+        private @Nullable Metastore metastore;
+        private @Nullable Storage storage;
+        private @Nullable String name;
+        private Compute compute = Compute.embedded();
+        private ProgressListener progress = report -> {};
+        private boolean readOnly;
+
+        private Builder() {}
+
+        /** Keeps everything in one folder: a SQLite metastore in {@code catalog.db} and tables under {@code warehouse}. */
+        public Builder local(Path folder) {
+            return metastore(Metastore.sqlite(folder.resolve("catalog.db")))
+                    .storage(Storage.local(folder.resolve("warehouse")));
+        }
+
+        /** Sets where the list of tables is kept. */
+        public Builder metastore(Metastore metastore) {
+            this.metastore = requireNonNull(metastore, "metastore");
+            return this;
+        }
+
+        /** Sets where the tables' files are kept. */
+        public Builder storage(Storage storage) {
+            this.storage = requireNonNull(storage, "storage");
+            return this;
+        }
+
+        /** Sets what does the work. The default is {@link Compute#embedded()}. */
+        public Builder compute(Compute compute) {
+            this.compute = requireNonNull(compute, "compute");
+            return this;
+        }
+
+        /** Sets the catalog's name in the metastore. Unset, it is the only catalog there, or {@code lakehouse} if there is none. */
+        public Builder name(String catalogName) {
+            this.name = requireNonNull(catalogName, "catalogName");
+            return this;
+        }
+
+        /** Refuses every write. The lakehouse must exist already. */
+        public Builder readOnly() {
+            this.readOnly = true;
+            return this;
+        }
+
+        /** Reports on appends, loads and scans while they run. See {@link ProgressListener#console()}. */
+        public Builder progress(ProgressListener listener) {
+            this.progress = requireNonNull(listener, "listener");
+            return this;
+        }
+
+        /** Opens the lakehouse. The caller closes it. */
+        public Lakehouse build() {
+            if (metastore == null || storage == null) {
+                throw new InvalidInputException(
+                        "A lakehouse needs a metastore and a storage. Call metastore(...) and storage(...), or local(folder).");
+            }
+            return ServiceLoader.load(LakehouseProvider.class, Lakehouse.class.getClassLoader())
+                    .findFirst()
+                    .orElseThrow(
+                            () -> new UnsupportedFeatureException(
+                                    "Only the Lakehouse API is on the classpath. Add the dependency dev.lakehouse:lakehouse-core."))
+                    .open(new LakehouseSettings(metastore, storage, compute, name, readOnly, progress));
+        }
+    }
+}

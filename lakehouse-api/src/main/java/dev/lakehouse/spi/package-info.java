@@ -1,0 +1,5 @@
+/** How the API finds its implementation. Applications do not need this package. */
+@NullMarked
+package dev.lakehouse.spi;
+
+import org.jspecify.annotations.NullMarked;
