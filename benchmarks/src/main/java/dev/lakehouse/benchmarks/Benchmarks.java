@@ -1,0 +1,49 @@
+package dev.lakehouse.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What {@code benchmarks/run} starts. The report goes to standard output, and progress to standard error. */
+public final class Benchmarks {
+    private Benchmarks() {}
+
+    /** Exits with 1 if a case failed, and with 2 for a wrong command line. A goal that is missed is no failure. */
+    public static void main(String[] args) throws Exception {
+        List<Case> cases;
+        try {
+            cases = Arguments.cases(args);
+        } catch (IllegalArgumentException e) {
+            System.err.println(e.getMessage() + "\n" + Arguments.USAGE);
+            System.exit(2);
+            return;
+        }
+        System.exit(run(cases) ? 0 : 1);
+    }
+
+    private static boolean run(List<Case> cases) throws Exception {
+        Path project = folder("benchmarks.project");
+        var jobs =
+                new Jobs(new Commands(project, folder("benchmarks.tools")), project.resolve("benchmarks/target/work"));
+        List<String> report = new ArrayList<>(List.of(Standing.header()));
+        boolean passed = true;
+        for (Case benchmark : cases) {
+            try {
+                report.add(Contest.run(jobs, benchmark).line());
+            } catch (CaseFailedException e) {
+                System.err.println(benchmark.name() + " failed. " + e.getMessage());
+                report.add(benchmark.name() + " FAILED");
+                passed = false;
+            }
+        }
+        report.forEach(System.out::println);
+        return passed;
+    }
+
+    private static Path folder(String property) {
+        String value = requireNonNull(System.getProperty(property), "Start the benchmarks with benchmarks/run.");
+        return Path.of(value).toAbsolutePath();
+    }
+}

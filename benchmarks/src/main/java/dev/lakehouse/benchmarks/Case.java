@@ -1,0 +1,66 @@
+package dev.lakehouse.benchmarks;
+
+import static dev.lakehouse.benchmarks.Contestant.DUCKDB;
+import static dev.lakehouse.benchmarks.Contestant.ICEBERG_JAVA;
+import static dev.lakehouse.benchmarks.Contestant.LAKEHOUSE;
+import static dev.lakehouse.benchmarks.Contestant.PYICEBERG;
+import static dev.lakehouse.benchmarks.Contestant.SPARK;
+import static dev.lakehouse.benchmarks.data.Dataset.LINEITEM;
+import static dev.lakehouse.benchmarks.data.Dataset.NESTED;
+import static dev.lakehouse.benchmarks.data.Dataset.NULLS;
+import static dev.lakehouse.benchmarks.trial.Operation.APPEND;
+import static dev.lakehouse.benchmarks.trial.Operation.APPEND_RECORDS;
+import static dev.lakehouse.benchmarks.trial.Operation.COLD_START;
+import static dev.lakehouse.benchmarks.trial.Operation.LOOKUP;
+import static dev.lakehouse.benchmarks.trial.Operation.SCAN;
+import static dev.lakehouse.benchmarks.trial.Operation.SCAN_FILTERED;
+import static dev.lakehouse.benchmarks.trial.Operation.SCAN_RECORDS;
+
+import dev.lakehouse.benchmarks.data.Dataset;
+import dev.lakehouse.benchmarks.trial.Operation;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One line of the report.
+ *
+ * @param repetitions how many timed runs each median is taken over
+ */
+record Case(
+        String name, Operation operation, Dataset dataset, int repetitions, Goal goal, List<Contestant> contestants) {
+
+    static final List<Case> ALL = List.of(
+            of("scan", SCAN, LINEITEM, 7, Goal.times(2), PYICEBERG, DUCKDB),
+            of("scan-records", SCAN_RECORDS, LINEITEM, 5, Goal.times(5), ICEBERG_JAVA),
+            of("scan-filtered", SCAN_FILTERED, LINEITEM, 21, Goal.times(2), PYICEBERG),
+            of("lookup", LOOKUP, LINEITEM, 41, Goal.times(2), DUCKDB, PYICEBERG),
+            of("append", APPEND, LINEITEM, 7, Goal.times(2).bytesAtMost(1.05), PYICEBERG, DUCKDB),
+            of("append-records", APPEND_RECORDS, LINEITEM, 5, Goal.times(3), ICEBERG_JAVA),
+            of("append-nulls", APPEND_RECORDS, NULLS, 5, Goal.times(3), ICEBERG_JAVA),
+            of("scan-nulls", SCAN_RECORDS, NULLS, 5, Goal.times(3), ICEBERG_JAVA),
+            of("append-nested", APPEND_RECORDS, NESTED, 5, Goal.times(3), ICEBERG_JAVA),
+            of("scan-nested", SCAN_RECORDS, NESTED, 5, Goal.times(3), ICEBERG_JAVA),
+            of("cold-start", COLD_START, LINEITEM, 3, Goal.times(4), SPARK));
+
+    private static Case of(
+            String name, Operation operation, Dataset dataset, int repetitions, Goal goal, Contestant... peers) {
+        List<Contestant> contestants =
+                Stream.concat(Stream.of(LAKEHOUSE), Stream.of(peers)).toList();
+        return new Case(name, operation, dataset, repetitions, goal, contestants);
+    }
+
+    Case withOnly(Collection<Contestant> chosen) {
+        return new Case(
+                name,
+                operation,
+                dataset,
+                repetitions,
+                goal,
+                contestants.stream().filter(chosen::contains).toList());
+    }
+
+    Case withRepetitions(int count) {
+        return new Case(name, operation, dataset, count, goal, contestants);
+    }
+}

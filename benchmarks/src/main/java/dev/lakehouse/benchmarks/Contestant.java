@@ -1,0 +1,56 @@
+package dev.lakehouse.benchmarks;
+
+import dev.lakehouse.benchmarks.duckdb.DuckDbWorker;
+import dev.lakehouse.benchmarks.iceberg.IcebergWorker;
+import dev.lakehouse.benchmarks.ours.LakehouseColdStart;
+import dev.lakehouse.benchmarks.ours.LakehouseWorker;
+import dev.lakehouse.benchmarks.spark.SparkColdStart;
+import dev.lakehouse.benchmarks.trial.Operation;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Who is timed, and how its process is started. */
+enum Contestant {
+    LAKEHOUSE,
+    ICEBERG_JAVA,
+    PYICEBERG,
+    DUCKDB,
+    SPARK;
+
+    /** Returns the command that does an operation, given a job's folder as one more argument. */
+    List<String> command(Operation operation, Commands commands) throws IOException, InterruptedException {
+        return switch (this) {
+            case LAKEHOUSE ->
+                switch (operation) {
+                    case LOAD -> commands.worker(LakehouseWorker.class, List.of());
+                    case COLD_START -> commands.coreProgram(LakehouseColdStart.class, Commands.ourOptions());
+                    default ->
+                        commands.worker(
+                                LakehouseWorker.class,
+                                Stream.concat(Commands.readyHeap(operation).stream(), Commands.ourOptions().stream())
+                                        .toList());
+                };
+            case ICEBERG_JAVA -> commands.worker(IcebergWorker.class, Commands.readyHeap(operation));
+            case PYICEBERG -> commands.python("pyiceberg", "pyiceberg_worker.py");
+            case DUCKDB -> commands.worker(DuckDbWorker.class, List.of("--add-opens=java.base/java.nio=ALL-UNNAMED"));
+            case SPARK -> commands.sparkProgram(SparkColdStart.class);
+        };
+    }
+
+    /** Tells whether the work is done in Java, where rows can be generated and the JIT needs time. */
+    boolean worksInJava() {
+        return this != PYICEBERG && this != DUCKDB;
+    }
+
+    Duration warmUp() {
+        return Duration.ofSeconds(worksInJava() ? 5 : 1);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,28 @@
+package dev.lakehouse.benchmarks.data;
+
+import java.util.stream.Stream;
+
+/** The tables that cases work on. Each gives the same rows every time. */
+public enum Dataset {
+    LINEITEM,
+    NULLS,
+    NESTED;
+
+    /** Returns the class of the rows. */
+    public Class<? extends Record> type() {
+        return switch (this) {
+            case LINEITEM -> LineItem.class;
+            case NULLS -> SparseRow.class;
+            case NESTED -> NestedOrder.class;
+        };
+    }
+
+    /** Generates the rows, lazily. */
+    public Stream<? extends Record> rows() {
+        return switch (this) {
+            case LINEITEM -> LineItem.generate();
+            case NULLS -> SparseRow.generate();
+            case NESTED -> NestedOrder.generate();
+        };
+    }
+}

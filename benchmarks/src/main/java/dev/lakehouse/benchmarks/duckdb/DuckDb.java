@@ -1,0 +1,54 @@
+package dev.lakehouse.benchmarks.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import org.duckdb.DuckDBDriver;
+
+/** An in-memory DuckDB that uses every core, remembers Parquet footers and downloads nothing. */
+final class DuckDb implements AutoCloseable {
+    private final Connection connection;
+
+    DuckDb(Path folder) throws SQLException {
+        var settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("temp_directory", folder.resolve("spill").toString());
+        settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        connection = DriverManager.getConnection("jdbc:duckdb:", settings);
+        execute("set parquet_metadata_cache = true");
+        // Free to reorder rows, DuckDB scans about a third faster.
+        execute("set preserve_insertion_order = false");
+    }
+
+    static String selectAll(List<String> parquetFiles) {
+        return parquetFiles.stream().map(DuckDb::quote).collect(joining(", ", "select * from read_parquet([", "])"));
+    }
+
+    static String quote(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    /** Runs a statement, and returns the number of rows that it wrote. */
+    long execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            return statement.executeLargeUpdate(sql);
+        }
+    }
+
+    PreparedStatement prepare(String sql) throws SQLException {
+        return connection.prepareStatement(sql);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.lakehouse.benchmarks.iceberg;
+
+import dev.lakehouse.benchmarks.trial.Job;
+import dev.lakehouse.benchmarks.trial.Timing;
+import dev.lakehouse.benchmarks.trial.Trial;
+import java.nio.file.Path;
+
+/** Does the job in the folder that its one argument names. */
+public final class IcebergWorker {
+    private IcebergWorker() {}
+
+    public static void main(String[] args) throws Exception {
+        Job job = Job.in(Path.of(args[0]));
+        Trial trial = switch (job.operation()) {
+            case LOAD, APPEND_RECORDS -> new IcebergAppend(job);
+            case SCAN_RECORDS ->
+                IcebergReads.records(IcebergTables.open(job.table().location()));
+            default -> throw job.unsupported();
+        };
+        Timing.runAndSave(job, trial);
+    }
+}

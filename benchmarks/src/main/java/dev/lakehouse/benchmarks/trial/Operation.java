@@ -1,0 +1,34 @@
+package dev.lakehouse.benchmarks.trial;
+
+/** What a contestant can be asked to do. */
+public enum Operation {
+    /** Writes the table that reads are timed on, once and by any means. */
+    LOAD(Kind.WRITE),
+    APPEND(Kind.WRITE),
+    APPEND_RECORDS(Kind.WRITE),
+    SCAN(Kind.READ),
+    SCAN_RECORDS(Kind.READ),
+    SCAN_FILTERED(Kind.READ),
+    LOOKUP(Kind.READ),
+    COLD_START(Kind.PROGRAM);
+
+    /** What an operation starts from and how it is timed. */
+    public enum Kind {
+        /** Timed in a warm process, on a table that was loaded before. */
+        READ,
+        /** Timed in a warm process, from rows in memory into a new table. */
+        WRITE,
+        /** A whole process is timed. */
+        PROGRAM
+    }
+
+    private final Kind kind;
+
+    Operation(Kind kind) {
+        this.kind = kind;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+}
