@@ -4,7 +4,7 @@ import java.io.PrintStream;
 
 /**
  * Hears how appends, loads and scans are going: on the calling thread, after the first batch, then at most ten times a
- * second, and once at the end. An exception from it fails the call, unless the call has already committed.
+ * second, and once at the end. An exception from it fails the call, and nothing is committed.
  */
 @FunctionalInterface
 public interface ProgressListener {

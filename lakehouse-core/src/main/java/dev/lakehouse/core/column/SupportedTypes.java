@@ -1,0 +1,40 @@
+package dev.lakehouse.core.column;
+
+import dev.lakehouse.UnsupportedFeatureException;
+import java.util.List;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** Refuses, before any work starts, the types that vectors cannot hold. */
+public final class SupportedTypes {
+    /** Far above real use, and low enough that recursion over a type is safe. */
+    public static final int MAX_DEPTH = 100;
+
+    private SupportedTypes() {}
+
+    public static void check(List<NestedField> columns) {
+        for (NestedField column : columns) {
+            check(column.type(), column.name(), 1);
+        }
+    }
+
+    private static void check(Type type, String column, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new UnsupportedFeatureException(
+                    "Column '" + column + "' is nested deeper than the limit of " + MAX_DEPTH + " levels.");
+        }
+        switch (type.typeId()) {
+            case VARIANT, GEOMETRY, GEOGRAPHY, UNKNOWN ->
+                throw new UnsupportedFeatureException("Column '" + column + "' uses the type " + type
+                        + ", which is not supported. The other columns can be read with select(...).");
+            case STRUCT, LIST, MAP -> {
+                if (type.asNestedType().fields().isEmpty()) {
+                    throw new UnsupportedFeatureException(
+                            "Column '" + column + "' has a struct without fields, which Parquet cannot store.");
+                }
+                type.asNestedType().fields().forEach(field -> check(field.type(), column, depth + 1));
+            }
+            default -> {}
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.lakehouse.core.column;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.jspecify.annotations.Nullable;
+
+/** Encodes text without the JDK's silent replacement of what UTF-8 cannot hold. */
+public final class Utf8 {
+    private Utf8() {}
+
+    /** Returns the text of a string, character or enum constant, or null for any other object. */
+    public static @Nullable String textOf(Object value) {
+        if (value instanceof CharSequence || value instanceof Character) {
+            return value.toString();
+        }
+        return value instanceof Enum<?> constant ? constant.name() : null;
+    }
+
+    /** Returns null if the text holds half of a surrogate pair. */
+    public static byte @Nullable [] encode(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+                return null;
+            }
+        }
+        return text.getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.lakehouse.core.filter;
+
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.column.Display;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.parser.CCJSqlParser;
+import net.sf.jsqlparser.parser.CCJSqlParserConstants;
+import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.parser.ParseException;
+import net.sf.jsqlparser.parser.Token;
+import net.sf.jsqlparser.parser.TokenMgrException;
+import org.jspecify.annotations.Nullable;
+
+/** Parses one SQL expression, on the calling thread and within limits. */
+final class SqlSyntax {
+    private static final int MAX_LENGTH = 1_000_000;
+
+    private SqlSyntax() {}
+
+    static Expression parse(String sql) {
+        if (sql.isBlank()) {
+            throw new InvalidInputException("The filter is empty. Leave out where(...) to read all rows.");
+        } else if (sql.length() > MAX_LENGTH) {
+            throw new InvalidInputException("The filter is longer than the limit of " + MAX_LENGTH
+                    + " characters. Pass long lists as a parameter: in (?).");
+        }
+        CCJSqlParser parser = CCJSqlParserUtil.newParser(sql).withAllowComplexParsing(false);
+        try {
+            checkDepth(parser);
+            Expression expression = parser.Expression();
+            Token rest = parser.getNextToken();
+            if (rest.kind != CCJSqlParserConstants.EOF) {
+                throw unparsable(sql, unexpected(rest), null);
+            }
+            return expression;
+        } catch (ParseException e) {
+            throw unparsable(
+                    sql, e.currentToken == null ? String.valueOf(e.getMessage()) : unexpected(e.currentToken.next), e);
+        } catch (TokenMgrException e) {
+            throw unparsable(sql, "it has a quote that is not closed, or a character that SQL does not use", e);
+        }
+    }
+
+    private static void checkDepth(CCJSqlParser parser) {
+        int depth = 0;
+        for (Token token = parser.getToken(1); token.kind != CCJSqlParserConstants.EOF; token = token.next) {
+            depth += token.image.equals("(") ? 1 : token.image.equals(")") ? -1 : 0;
+            if (depth > Binder.MAX_DEPTH) {
+                throw Binder.tooDeep();
+            }
+            if (token.next == null) {
+                token.next = parser.token_source.getNextToken();
+            }
+        }
+    }
+
+    private static String unexpected(Token token) {
+        return token.kind == CCJSqlParserConstants.EOF
+                ? "it ends too early"
+                : "it makes no sense from " + Display.brief(token.image) + " at column " + token.beginColumn + " on";
+    }
+
+    private static InvalidInputException unparsable(String sql, String reason, @Nullable Exception cause) {
+        return new InvalidInputException(
+                "The filter " + Display.brief(sql) + " does not parse: " + reason + ".", cause);
+    }
+}

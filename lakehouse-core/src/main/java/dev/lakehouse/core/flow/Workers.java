@@ -1,0 +1,120 @@
+package dev.lakehouse.core.flow;
+
+import dev.lakehouse.CancelledException;
+import dev.lakehouse.Compute;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * One lakehouse's threads and memory budget. Tasks never wait for one another, so calls that share the threads cannot
+ * deadlock. Threads start on demand and end when idle.
+ */
+public final class Workers implements AutoCloseable {
+    /** Threads that wait on storage cost no processor, so there are more of them. */
+    private static final int IO_THREADS_PER_WORKER = 2;
+
+    private final Compute.Embedded settings;
+    private final ThreadPoolExecutor cpu;
+    private final ThreadPoolExecutor io;
+    private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger leases = new AtomicInteger();
+
+    public Workers(Compute.Embedded settings) {
+        this.settings = settings;
+        this.cpu = pool("lakehouse-worker-", settings.threads());
+        this.io = pool("lakehouse-io-", settings.threads() * IO_THREADS_PER_WORKER);
+    }
+
+    private ThreadPoolExecutor pool(String name, int size) {
+        AtomicInteger started = new AtomicInteger();
+        ThreadFactory factory = task -> {
+            Thread thread = new Thread(task, name + started.incrementAndGet());
+            thread.setDaemon(true);
+            threads.removeIf(other -> other.getState() == Thread.State.TERMINATED);
+            threads.add(thread);
+            return thread;
+        };
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), factory, (task, closed) -> {
+                    throw closedError();
+                });
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    public int threads() {
+        return settings.threads();
+    }
+
+    public long memory() {
+        return settings.memory();
+    }
+
+    public Path spillFolder() {
+        return settings.spillFolder();
+    }
+
+    /** Runs tasks that compute. */
+    public Executor cpu() {
+        return cpu;
+    }
+
+    /** Runs tasks that mostly wait on storage. */
+    public Executor io() {
+        return io;
+    }
+
+    public void checkOpen() {
+        if (cpu.isShutdown()) {
+            throw closedError();
+        }
+    }
+
+    /** Claims a share of the memory for one write. */
+    public Lease lease() {
+        leases.incrementAndGet();
+        return new Lease();
+    }
+
+    /** Lets the queued tasks finish, refuses new ones, and waits for every thread to end. */
+    @Override
+    public void close() {
+        cpu.shutdown();
+        io.shutdown();
+        try {
+            for (Thread thread : threads) {
+                if (!thread.equals(Thread.currentThread())) {
+                    thread.join();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static CancelledException closedError() {
+        return new CancelledException("The lakehouse is closed. Open a new one.");
+    }
+
+    /** A share of the memory, which shrinks while other writes run. */
+    public final class Lease implements AutoCloseable {
+        private Lease() {}
+
+        /** Writes share three quarters of the budget. The rest is for caches and read-ahead. */
+        public long bytes() {
+            return memory() / 4 * 3 / Math.max(1, leases.get());
+        }
+
+        @Override
+        public void close() {
+            leases.decrementAndGet();
+        }
+    }
+}

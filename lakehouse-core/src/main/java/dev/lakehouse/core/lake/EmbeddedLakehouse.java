@@ -1,0 +1,141 @@
+package dev.lakehouse.core.lake;
+
+import dev.lakehouse.Commit;
+import dev.lakehouse.LakeTable;
+import dev.lakehouse.Lakehouse;
+import dev.lakehouse.Rows;
+import dev.lakehouse.TableBuilder;
+import dev.lakehouse.core.load.Load;
+import dev.lakehouse.core.mapping.JavaSchema;
+import dev.lakehouse.core.metastore.Identifiers;
+import dev.lakehouse.core.rows.ObjectRows;
+import dev.lakehouse.core.storage.LocalFileIO;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.Schema;
+
+/** The {@link Lakehouse} of this library. It only delegates. */
+final class EmbeddedLakehouse implements Lakehouse {
+    private final Parts parts;
+
+    EmbeddedLakehouse(Parts parts) {
+        this.parts = parts;
+    }
+
+    @Override
+    public TableBuilder newTable(String name) {
+        return new NewTable(parts, Identifiers.table(name));
+    }
+
+    @Override
+    public LakeTable table(String name) {
+        EmbeddedTable table = new EmbeddedTable(parts, Identifiers.table(name));
+        table.latest();
+        return table;
+    }
+
+    @Override
+    public boolean tableExists(String name) {
+        return parts.call("look up " + name, () -> parts.tables().exists(Identifiers.table(name)));
+    }
+
+    @Override
+    public List<String> tables() {
+        return sortedNames(parts.call("list tables", parts.pointers()::all));
+    }
+
+    @Override
+    public List<String> tables(String namespace) {
+        return sortedNames(parts.call("list tables", () -> parts.pointers().in(Identifiers.namespace(namespace))));
+    }
+
+    @Override
+    public void renameTable(String from, String to) {
+        parts.run("rename " + from, () -> parts.pointers().rename(Identifiers.table(from), Identifiers.table(to)));
+    }
+
+    @Override
+    public boolean dropTable(String name) {
+        return parts.call("drop " + name, () -> parts.pointers().drop(Identifiers.table(name)));
+    }
+
+    @Override
+    public LakeTable registerTable(String name, String metadataLocation) {
+        parts.run(
+                "register " + name,
+                () -> parts.tables().register(Identifiers.table(name), LocalFileIO.absolute(metadataLocation)));
+        return table(name);
+    }
+
+    @Override
+    public Commit load(String table, Path... sources) {
+        parts.checkWritable();
+        return new Load(parts.tables(), parts.reads(), parts.writes()).run(Identifiers.table(table), List.of(sources));
+    }
+
+    @Override
+    public <T> Rows rows(Class<T> type, Iterable<? extends T> objects) {
+        return rows(JavaSchema.of(type), objects);
+    }
+
+    @Override
+    public Rows rows(Schema schema, Iterable<?> objects) {
+        return new ObjectRows(parts.rows(), schema, objects);
+    }
+
+    @Override
+    public void createNamespace(String namespace) {
+        parts.run("create " + namespace, () -> parts.namespaces().create(Identifiers.namespace(namespace), Map.of()));
+    }
+
+    @Override
+    public boolean namespaceExists(String namespace) {
+        return parts.call("look up " + namespace, () -> parts.namespaces().exists(Identifiers.namespace(namespace)));
+    }
+
+    @Override
+    public List<String> namespaces() {
+        return sortedNames(parts.call("list namespaces", parts.namespaces()::all));
+    }
+
+    @Override
+    public boolean dropNamespace(String namespace) {
+        return parts.call("drop " + namespace, () -> parts.namespaces().drop(Identifiers.namespace(namespace)));
+    }
+
+    @Override
+    public Map<String, String> namespaceProperties(String namespace) {
+        return parts.call("read " + namespace, () -> parts.namespaces().properties(Identifiers.namespace(namespace)));
+    }
+
+    @Override
+    public void setNamespaceProperty(String namespace, String key, String value) {
+        updateNamespace(namespace, Map.of(key, value), Set.of());
+    }
+
+    @Override
+    public void removeNamespaceProperty(String namespace, String key) {
+        updateNamespace(namespace, Map.of(), Set.of(key));
+    }
+
+    private void updateNamespace(String namespace, Map<String, String> set, Set<String> removed) {
+        parts.run(
+                "change " + namespace, () -> parts.namespaces().update(Identifiers.namespace(namespace), set, removed));
+    }
+
+    private static List<String> sortedNames(List<?> named) {
+        return named.stream().map(Object::toString).sorted().toList();
+    }
+
+    @Override
+    public void close() {
+        parts.close();
+    }
+
+    @Override
+    public String toString() {
+        return "Lakehouse " + parts.name() + " at " + parts.warehouse();
+    }
+}

@@ -1,0 +1,143 @@
+package dev.lakehouse.core.lake;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehouse.AlreadyExistsException;
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.LakeTable;
+import dev.lakehouse.TableBuilder;
+import dev.lakehouse.UnsupportedFeatureException;
+import dev.lakehouse.core.column.SupportedTypes;
+import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.mapping.JavaSchema;
+import dev.lakehouse.core.parquet.write.FileLayout;
+import dev.lakehouse.core.partition.Terms;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the description of a table, and creates it. */
+final class NewTable implements TableBuilder {
+    private static final Set<String> FORMAT_VERSIONS = Set.of("2", "3");
+
+    private final Parts parts;
+    private final TableIdentifier name;
+    private final Map<String, String> properties = new HashMap<>();
+    private @Nullable Schema columns;
+    private List<String> key = List.of();
+    private List<String> partitionTerms = List.of();
+    private List<String> sortTerms = List.of();
+
+    NewTable(Parts parts, TableIdentifier name) {
+        this.parts = parts;
+        this.name = name;
+    }
+
+    @Override
+    public TableBuilder schema(Class<?> type) {
+        return schema(JavaSchema.of(type));
+    }
+
+    @Override
+    public TableBuilder schema(Schema schema) {
+        columns = requireNonNull(schema, "schema");
+        return this;
+    }
+
+    @Override
+    public TableBuilder key(String... names) {
+        key = List.of(names);
+        return this;
+    }
+
+    @Override
+    public TableBuilder partitionBy(String... terms) {
+        partitionTerms = List.of(terms);
+        return this;
+    }
+
+    @Override
+    public TableBuilder sortBy(String... terms) {
+        sortTerms = List.of(terms);
+        return this;
+    }
+
+    @Override
+    public TableBuilder property(String property, String value) {
+        if (property.equals(TableProperties.FORMAT_VERSION) && !FORMAT_VERSIONS.contains(value)) {
+            throw new UnsupportedFeatureException(
+                    "Iceberg format version " + value + " cannot be created. Use 2 or 3.");
+        }
+        properties.put(property, requireNonNull(value, "value"));
+        return this;
+    }
+
+    @Override
+    public TableBuilder formatVersion(int version) {
+        return property(TableProperties.FORMAT_VERSION, String.valueOf(version));
+    }
+
+    @Override
+    public LakeTable create() {
+        parts.checkWritable();
+        proposed().commit("create " + name, table -> {});
+        return new EmbeddedTable(parts, name);
+    }
+
+    @Override
+    public LakeTable createIfAbsent() {
+        Schema wanted = proposed().metadata().schema();
+        if (!parts.tables().exists(name)) {
+            try {
+                return create();
+            } catch (AlreadyExistsException createdMeanwhile) {
+                // Another writer made the table, so that one is checked.
+            }
+        }
+        LakeTable existing = new EmbeddedTable(parts, name);
+        List<String> differences = SchemaDifferences.between(wanted, existing.schema());
+        if (!differences.isEmpty()) {
+            throw new AlreadyExistsException(
+                    "Table " + name + " exists already, and does not suit the schema that was asked for:\n  "
+                            + String.join("\n  ", differences));
+        }
+        return existing;
+    }
+
+    private TableVersion proposed() {
+        Schema given = columns;
+        if (given == null || given.columns().isEmpty()) {
+            throw new InvalidInputException(
+                    "Table " + name + " needs columns. Call schema(...) with a record class or an Iceberg Schema.");
+        }
+        SupportedTypes.check(given.columns());
+        return parts.call("create " + name, () -> {
+            Schema schema = key.isEmpty() ? given : TableKeys.withKey(given, key);
+            if (!properties.getOrDefault(TableProperties.FORMAT_VERSION, "2").equals("3")) {
+                checkVersion2(schema);
+            }
+            TableVersion table = parts.tables()
+                    .proposed(
+                            name,
+                            schema,
+                            Terms.partitionSpec(schema, partitionTerms),
+                            Terms.sortOrder(schema, sortTerms),
+                            properties);
+            FileLayout.check(table.draft());
+            return table;
+        });
+    }
+
+    private void checkVersion2(Schema schema) {
+        try {
+            Schema.checkCompatibility(schema, 2);
+        } catch (IllegalStateException e) {
+            throw new InvalidInputException("Table " + name + " needs formatVersion(3). " + e.getMessage(), e);
+        }
+    }
+}

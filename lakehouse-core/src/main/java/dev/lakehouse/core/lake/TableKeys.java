@@ -1,0 +1,47 @@
+package dev.lakehouse.core.lake;
+
+import dev.lakehouse.core.column.Names;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
+
+/** A table's key is its schema's identifier fields, as other engines expect. */
+final class TableKeys {
+    private TableKeys() {}
+
+    static List<String> of(Schema schema) {
+        return schema.identifierFieldIds().stream()
+                .sorted()
+                .map(schema::findColumnName)
+                .toList();
+    }
+
+    /** Makes the columns the key, and them and the structs above them required. */
+    static Schema withKey(Schema schema, List<String> names) {
+        Set<Integer> key = names.stream()
+                .map(name -> Names.field(schema.asStruct(), name).fieldId())
+                .collect(Collectors.toSet());
+        return new Schema(require(schema.asStruct(), key).fields(), key);
+    }
+
+    private static StructType require(StructType struct, Set<Integer> key) {
+        return StructType.of(struct.fields().stream()
+                .map(field -> {
+                    if (field.type() instanceof StructType inner
+                            && !Collections.disjoint(
+                                    key, TypeUtil.indexById(inner).keySet())) {
+                        return NestedField.from(field)
+                                .ofType(require(inner, key))
+                                .asRequired()
+                                .build();
+                    }
+                    return key.contains(field.fieldId()) ? field.asRequired() : field;
+                })
+                .toList());
+    }
+}

@@ -1,0 +1,5 @@
+/** Copies users' Parquet files into tables, through the one reader and the one writer. */
+@NullMarked
+package dev.lakehouse.core.load;
+
+import org.jspecify.annotations.NullMarked;

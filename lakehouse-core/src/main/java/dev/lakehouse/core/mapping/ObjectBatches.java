@@ -1,0 +1,103 @@
+package dev.lakehouse.core.mapping;
+
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.column.StructBuilder;
+import dev.lakehouse.core.column.StructVector;
+import dev.lakehouse.core.column.SupportedTypes;
+import dev.lakehouse.core.flow.BatchSource;
+import dev.lakehouse.core.flow.Cancellation;
+import dev.lakehouse.core.flow.Cursor;
+import dev.lakehouse.core.flow.ReadAhead;
+import dev.lakehouse.core.flow.Workers;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Java objects into batches of one schema. */
+public final class ObjectBatches {
+    /** Adding up a builder's size costs as much as adding a row, so it is done only now and then. */
+    private static final int ROWS_BETWEEN_SIZE_CHECKS = 64;
+
+    /** Few enough rows that a run of them is usually one batch. */
+    private static final int ROWS_PER_TASK = BatchSource.BATCH_ROWS;
+
+    private final Schema schema;
+    private final Appender rows;
+    private final Workers workers;
+
+    ObjectBatches(Schema schema, Workers workers) {
+        SupportedTypes.check(schema.columns());
+        this.schema = schema;
+        this.rows = Appender.of("", NestedField.required(-1, "row", schema.asStruct()));
+        this.workers = workers;
+    }
+
+    /**
+     * A list of records is converted on the workers. Anything else is converted on the calling thread, each object as it
+     * arrives, since an iterator may reuse its object and a bean may be tied to its thread.
+     */
+    public BatchSource of(Iterable<?> objects) {
+        OptionalLong count = objects instanceof Collection<?> all ? OptionalLong.of(all.size()) : OptionalLong.empty();
+        if (objects instanceof List<?> list
+                && list instanceof java.util.RandomAccess
+                && list.size() > ROWS_PER_TASK
+                && list.get(0) instanceof Record) {
+            Iterator<Cursor<StructVector>> tasks = IntStream.iterate(
+                            0, from -> from >= 0 && from < list.size(), from -> from + ROWS_PER_TASK)
+                    .<Cursor<StructVector>>mapToObj(from -> new Converter(
+                            list.subList(from, from + Math.min(ROWS_PER_TASK, list.size() - from))
+                                    .iterator(),
+                            from))
+                    .iterator();
+            return new BatchSource(
+                    schema, count, new ReadAhead<>(workers, Cursor.over(() -> tasks), StructVector::byteSize));
+        }
+        return new BatchSource(schema, count, new Converter(objects.iterator(), 0));
+    }
+
+    private final class Converter implements Cursor<StructVector> {
+        private final Iterator<?> objects;
+        private final long maxBytes = BatchSource.batchBytes(workers);
+        private @Nullable StructBuilder builder;
+        private long rowsBefore;
+
+        Converter(Iterator<?> objects, long rowsBefore) {
+            this.objects = objects;
+            this.rowsBefore = rowsBefore;
+        }
+
+        @Override
+        public @Nullable StructVector next() {
+            StructBuilder batch = builder != null ? builder : new StructBuilder(schema.asStruct());
+            builder = batch;
+            for (int nextCheck = 1; batch.size() < BatchSource.BATCH_ROWS && objects.hasNext(); ) {
+                add(batch, objects.next());
+                if (batch.size() == nextCheck) {
+                    Cancellation.check();
+                    if (batch.byteSize() >= maxBytes) {
+                        break;
+                    }
+                    nextCheck += Math.min(nextCheck, ROWS_BETWEEN_SIZE_CHECKS);
+                }
+            }
+            rowsBefore += batch.size();
+            return batch.size() == 0 ? null : batch.build();
+        }
+
+        private void add(StructBuilder batch, @Nullable Object object) {
+            try {
+                if (object == null) {
+                    throw Misfit.because("", "the row itself is null");
+                }
+                rows.addPresent(batch, object);
+            } catch (Misfit misfit) {
+                throw new InvalidInputException(misfit.at(batch.size()).describeInRow(rowsBefore));
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package dev.lakehouse.core.mapping;
+
+import dev.lakehouse.Row;
+import dev.lakehouse.core.column.Names;
+import dev.lakehouse.core.column.StructBuilder;
+import dev.lakehouse.core.column.VectorBuilder;
+import dev.lakehouse.core.flow.Failures;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Adds records, beans, maps and rows to a struct, matching their names to its fields once for each class or set of keys. */
+final class StructAppender extends Appender {
+    private final StructType struct;
+    private final Names names;
+    private final Appender[] fields;
+    private final @Nullable Object[] omitted;
+    private final Map<Class<?>, Getters> gettersByClass = new ConcurrentHashMap<>();
+
+    /** The last matches. They are immutable, so a race between threads costs only a second look-up. */
+    private @Nullable Getters lastGetters;
+
+    private @Nullable KeyOrder lastKeys;
+
+    StructAppender(String column, NestedField field) {
+        super(column, field);
+        this.struct = type.asStructType();
+        this.names = Names.of(struct);
+        this.fields = struct.fields().stream()
+                .map(member -> Appender.of(below(column, member.name()), member))
+                .toArray(Appender[]::new);
+        this.omitted = struct.fields().stream()
+                .map(member -> Matching.omitted(member).get(0))
+                .toArray();
+    }
+
+    @Override
+    void addPresent(VectorBuilder out, Object value) {
+        StructBuilder builder = (StructBuilder) out;
+        Getters getters = lastGetters;
+        if (getters != null && getters.type == value.getClass()) {
+            addProperties(builder, value, getters.handles);
+        } else if (value instanceof Map<?, ?> map) {
+            addEntries(builder, map);
+        } else if (value instanceof Row row) {
+            addEntries(builder, row.toMap());
+        } else if (Shape.describes(value.getClass())) {
+            getters = gettersByClass.computeIfAbsent(value.getClass(), this::bind);
+            lastGetters = getters;
+            addProperties(builder, value, getters.handles);
+        } else {
+            throw Misfit.wrongType(column, value, "a record, a bean or a map");
+        }
+        builder.endRow();
+    }
+
+    private void addProperties(StructBuilder builder, Object object, MethodHandle[] getters) {
+        try {
+            for (int i = 0; i < fields.length; i++) {
+                fields[i].add(builder.field(i), (Object) getters[i].invokeExact(object));
+            }
+        } catch (Throwable e) {
+            throw Failures.rethrow(e);
+        }
+    }
+
+    private Getters bind(Class<?> objectType) {
+        List<Shape.Property> properties = Shape.of(objectType).properties();
+        int[] sources = Matching.sources(
+                column,
+                struct,
+                names,
+                properties.stream().map(Shape.Property::name).toList());
+        MethodHandle[] handles = new MethodHandle[fields.length];
+        Arrays.setAll(
+                handles,
+                i -> sources[i] == Matching.ABSENT
+                        ? MethodHandles.dropArguments(MethodHandles.constant(Object.class, omitted[i]), 0, Object.class)
+                        : properties.get(sources[i]).getterHandle());
+        return new Getters(objectType, handles);
+    }
+
+    private void addEntries(StructBuilder builder, Map<?, ?> map) {
+        Object[] keys = map.keySet().toArray();
+        KeyOrder order = lastKeys;
+        if (order == null || !Arrays.equals(order.keys, keys)) {
+            order = new KeyOrder(
+                    keys,
+                    Matching.sources(
+                            column,
+                            struct,
+                            names,
+                            Arrays.stream(keys).map(String::valueOf).toList()));
+            lastKeys = order;
+        }
+        Object[] values = map.values().toArray();
+        for (int i = 0; i < fields.length; i++) {
+            fields[i].add(
+                    builder.field(i), order.sources[i] == Matching.ABSENT ? omitted[i] : values[order.sources[i]]);
+        }
+    }
+
+    /** For each field, a handle that gets its value from an object of one class. */
+    private static final class Getters {
+        final Class<?> type;
+        final MethodHandle[] handles;
+
+        Getters(Class<?> type, MethodHandle[] handles) {
+            this.type = type;
+            this.handles = handles;
+        }
+    }
+
+    /** For each field, its position among the keys of a map. */
+    private static final class KeyOrder {
+        final Object[] keys;
+        final int[] sources;
+
+        KeyOrder(Object[] keys, int[] sources) {
+            this.keys = keys;
+            this.sources = sources;
+        }
+    }
+}

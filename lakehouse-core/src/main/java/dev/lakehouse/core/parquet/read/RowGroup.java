@@ -1,0 +1,43 @@
+package dev.lakehouse.core.parquet.read;
+
+import dev.lakehouse.core.parquet.codec.DamagedDataException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+
+/** One row group of a file that is being scanned. */
+final class RowGroup {
+    private final Footer footer;
+    private final BlockMetaData metadata;
+    private final Map<List<Object>, Chunk> chunks = new ConcurrentHashMap<>();
+
+    RowGroup(Footer footer, BlockMetaData metadata) {
+        this.footer = footer;
+        this.metadata = metadata;
+        if (metadata.getRowCount() < 0 || metadata.getRowCount() > Integer.MAX_VALUE / 2) {
+            throw new DamagedDataException("a row group claims " + metadata.getRowCount() + " rows");
+        }
+    }
+
+    int rowCount() {
+        return (int) metadata.getRowCount();
+    }
+
+    /** Returns the mean bytes of a row before compression. */
+    long rowBytes() {
+        return Math.max(1, metadata.getTotalByteSize() / Math.max(1, metadata.getRowCount()));
+    }
+
+    /** Tells whether a reader can start in the middle without reading what comes before. */
+    boolean isSeekable() {
+        return metadata.getColumns().stream().allMatch(column -> column.getOffsetIndexReference() != null);
+    }
+
+    Chunk chunk(ColumnPlan.Leaf leaf) {
+        int column = leaf.field().column();
+        return chunks.computeIfAbsent(
+                List.of(column, leaf.type()),
+                key -> new Chunk(footer, metadata.getColumns().get(column), leaf));
+    }
+}

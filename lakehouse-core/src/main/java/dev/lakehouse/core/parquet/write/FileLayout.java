@@ -1,0 +1,96 @@
+package dev.lakehouse.core.parquet.write;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.parquet.ParquetSchemaUtil;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.ListType;
+import org.apache.iceberg.types.Types.MapType;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.schema.MessageType;
+
+/** A table's schema and properties, in the terms of the Parquet files that are written for it. */
+public final class FileLayout {
+    private final Schema schema;
+    private final Map<String, String> properties;
+    private final WriteSettings settings;
+    private final MessageType messageType;
+    private final List<ColumnDescriptor> descriptors;
+    private final List<LeafColumn> leaves = new ArrayList<>();
+
+    public FileLayout(Schema schema, Map<String, String> properties) {
+        this.schema = schema;
+        this.properties = properties;
+        this.settings = WriteSettings.of(properties);
+        this.messageType = ParquetSchemaUtil.convert(schema, "table");
+        this.descriptors = messageType.getColumns();
+        addFields(schema.asStruct(), List.of());
+    }
+
+    /** Refuses a table whose schema or properties no file could follow. */
+    public static void check(Table table) {
+        new FileLayout(table.schema(), table.properties()).leaves();
+    }
+
+    public WriteSettings settings() {
+        return settings;
+    }
+
+    public List<LeafColumn> leaves() {
+        return leaves;
+    }
+
+    Schema schema() {
+        return schema;
+    }
+
+    MessageType messageType() {
+        return messageType;
+    }
+
+    private void addFields(StructType struct, List<LeafColumn.Step> above) {
+        for (int position = 0; position < struct.fields().size(); position++) {
+            addField(struct.fields().get(position), above, position);
+        }
+    }
+
+    private void addField(NestedField field, List<LeafColumn.Step> above, int position) {
+        List<LeafColumn.Step> path = append(above, new LeafColumn.Step(position, field.isOptional()));
+        if (field.type() instanceof StructType struct) {
+            addFields(struct, path);
+        } else if (field.type() instanceof ListType list) {
+            addField(list.fields().get(0), path, LeafColumn.Step.ELEMENTS);
+        } else if (field.type() instanceof MapType map) {
+            addFields(StructType.of(map.fields()), append(path, new LeafColumn.Step(LeafColumn.Step.ELEMENTS, false)));
+        } else {
+            String name = schema.findColumnName(field.fieldId());
+            boolean bloomFilter = WriteSettings.flag(
+                            properties, TableProperties.PARQUET_BLOOM_FILTER_COLUMN_ENABLED_PREFIX + name, false)
+                    && field.type().typeId() != Type.TypeID.BOOLEAN;
+            leaves.add(new LeafColumn(
+                    field,
+                    descriptors.get(leaves.size()),
+                    path,
+                    WriteSettings.flag(
+                            properties, TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + name, true),
+                    WriteSettings.flag(properties, TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + name, true),
+                    bloomFilter
+                            ? WriteSettings.probability(
+                                    properties,
+                                    TableProperties.PARQUET_BLOOM_FILTER_COLUMN_FPP_PREFIX + name,
+                                    TableProperties.PARQUET_BLOOM_FILTER_COLUMN_FPP_DEFAULT)
+                            : 0));
+        }
+    }
+
+    private static List<LeafColumn.Step> append(List<LeafColumn.Step> path, LeafColumn.Step step) {
+        return Stream.concat(path.stream(), Stream.of(step)).toList();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.lakehouse.core.write;
+
+import dev.lakehouse.UnsupportedFeatureException;
+import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.parquet.write.FileLayout;
+import dev.lakehouse.core.parquet.write.ParquetOutput;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+
+/** Names the data files of one write, and describes them to Iceberg. */
+final class DataFileFactory {
+    private final TableMetadata table;
+    private final FileIO io;
+    private final LocationProvider locations;
+    private final FileLayout layout;
+    private final MetricsConfig metrics;
+    private final UUID writeId = UUID.randomUUID();
+    private final AtomicInteger fileCount = new AtomicInteger();
+
+    DataFileFactory(TableVersion version) {
+        this.table = version.metadata();
+        if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+            throw new UnsupportedFeatureException("Table " + version.name() + " is encrypted, which is not supported.");
+        }
+        this.io = version.io();
+        this.locations = version.locations();
+        this.layout = new FileLayout(table.schema(), table.properties());
+        this.metrics = MetricsConfig.forTable(version.draft());
+    }
+
+    FileIO io() {
+        return io;
+    }
+
+    FileLayout layout() {
+        return layout;
+    }
+
+    MetricsConfig metrics() {
+        return metrics;
+    }
+
+    /** Partition values stay out of the path: Iceberg does not need them there, and they can be any text of any length. */
+    String newLocation() {
+        return locations.newDataLocation(
+                String.format(Locale.ROOT, "%s-%05d.parquet", writeId, fileCount.getAndIncrement()));
+    }
+
+    DataFile describe(String location, StructLike partition, ParquetOutput.Written written) {
+        DataFiles.Builder file = DataFiles.builder(table.spec())
+                .withPath(location)
+                .withFormat(FileFormat.PARQUET)
+                .withFileSizeInBytes(written.length())
+                .withMetrics(written.metrics())
+                .withSplitOffsets(written.splitOffsets())
+                .withSortOrder(table.sortOrder());
+        return (table.spec().isPartitioned() ? file.withPartition(partition) : file).build();
+    }
+}

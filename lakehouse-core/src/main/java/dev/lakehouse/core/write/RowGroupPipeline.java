@@ -1,0 +1,197 @@
+package dev.lakehouse.core.write;
+
+import dev.lakehouse.core.column.StructVector;
+import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.parquet.codec.Workbench;
+import dev.lakehouse.core.parquet.write.ChunkEncoder;
+import dev.lakehouse.core.parquet.write.EncodedChunk;
+import dev.lakehouse.core.parquet.write.FileLayout;
+import dev.lakehouse.core.parquet.write.LeafColumn;
+import dev.lakehouse.core.parquet.write.WriteSettings;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.StructLike;
+
+/**
+ * Collects rows into row groups, encodes their columns on the workers, and writes them in order while later ones are
+ * still being encoded. Closing it before {@link #finish()} deletes what it wrote.
+ */
+final class RowGroupPipeline implements AutoCloseable {
+    /** One group is being filled, one encoded and one written. */
+    private static final int GROUPS_IN_MEMORY = 3;
+
+    /** Bounds the open files when there are many small partitions. */
+    private static final int MAX_GROUPS_IN_FLIGHT = 32;
+
+    private static final int MAX_GROUP_ROWS = 1_000_000;
+
+    /** A smaller row group is encoded by a single task. */
+    private static final long MIN_PARALLEL_BYTES = 1 << 18;
+
+    private final WriteContext context;
+    private final DataFileFactory factory;
+    private final FileLayout layout;
+    private final LongSupplier memory;
+    private final List<PartitionFiles> partitions = new ArrayList<>();
+    private final Deque<InFlight> inFlight = new ArrayDeque<>();
+    private long bytesInFlight;
+
+    /** Completes when the current partition's last row group is written. */
+    private CompletableFuture<?> lastWrite = CompletableFuture.completedFuture(null);
+
+    private List<StructVector> group = new ArrayList<>();
+    private long groupBytes;
+    private int groupRows;
+    private boolean finished;
+    private volatile boolean abandoned;
+
+    private record InFlight(CompletableFuture<?> written, long bytes) {}
+
+    RowGroupPipeline(WriteContext context, DataFileFactory factory, LongSupplier memory) {
+        this.context = context;
+        this.factory = factory;
+        this.layout = factory.layout();
+        this.memory = memory;
+    }
+
+    /** Adds rows. All those of one partition come in a row, with the same partition object. */
+    @SuppressWarnings("ReferenceEquality")
+    void add(StructLike partition, StructVector rows) {
+        if (partitions.isEmpty() || current().partition() != partition) {
+            endPartition();
+            partitions.add(new PartitionFiles(factory, partition));
+        }
+        WriteSettings settings = layout.settings();
+        long maxBytes = Math.min(
+                Math.min(settings.rowGroupBytes(), settings.fileBytes()), memory.getAsLong() / GROUPS_IN_MEMORY);
+        for (int from = 0, to; from < rows.size(); from = to) {
+            // A batch is split only if it would not fit an empty group, so that pages stay as long as batches.
+            to = rows.endWithin(from, rows.size(), maxBytes);
+            long bytes = rows.byteSize(from, to);
+            if (groupBytes + bytes > maxBytes || groupRows + to - from > MAX_GROUP_ROWS) {
+                submitGroup();
+            }
+            group.add(rows.slice(from, to));
+            groupBytes += bytes;
+            groupRows += to - from;
+        }
+    }
+
+    /** Returns the files once they are durable. */
+    List<DataFile> finish() {
+        endPartition();
+        while (!inFlight.isEmpty()) {
+            awaitOldest();
+        }
+        finished = true;
+        return partitions.stream()
+                .flatMap(partition -> partition.finished().stream())
+                .toList();
+    }
+
+    private PartitionFiles current() {
+        return partitions.get(partitions.size() - 1);
+    }
+
+    private void endPartition() {
+        if (!partitions.isEmpty()) {
+            submitGroup();
+            track(
+                    lastWrite.thenRunAsync(
+                            current()::finishFile, context.workers().io()),
+                    0);
+            lastWrite = CompletableFuture.completedFuture(null);
+        }
+    }
+
+    private void submitGroup() {
+        if (group.isEmpty()) {
+            return;
+        }
+        while (!inFlight.isEmpty()
+                && (bytesInFlight + 2 * groupBytes
+                                > Math.min(
+                                        memory.getAsLong(),
+                                        groupBytes * (context.workers().threads() + GROUPS_IN_MEMORY)
+                                                + MAX_GROUPS_IN_FLIGHT * MIN_PARALLEL_BYTES)
+                        || inFlight.size() >= MAX_GROUPS_IN_FLIGHT)) {
+            awaitOldest();
+        }
+        PartitionFiles files = current();
+        int rows = groupRows;
+        EncodedChunk[] chunks = new EncodedChunk[layout.leaves().size()];
+        List<CompletableFuture<?>> before = encode(group, chunks);
+        before.add(lastWrite);
+        lastWrite = CompletableFuture.allOf(before.toArray(CompletableFuture<?>[]::new))
+                .thenRunAsync(
+                        () -> {
+                            checkWanted();
+                            files.write(rows, List.of(chunks));
+                        },
+                        context.workers().io());
+        track(lastWrite, groupBytes);
+        group = new ArrayList<>();
+        groupBytes = 0;
+        groupRows = 0;
+    }
+
+    /** Starts the tasks that fill in the chunks. The largest columns go first, so that none is left to run alone at the end. */
+    private List<CompletableFuture<?>> encode(List<StructVector> batches, EncodedChunk[] chunks) {
+        List<LeafColumn> leaves = layout.leaves();
+        List<Integer> columns = IntStream.range(0, leaves.size()).boxed().toList();
+        Stream<List<Integer>> tasks = Stream.of(columns);
+        if (groupBytes >= MIN_PARALLEL_BYTES) {
+            long[] sizes = leaves.stream()
+                    .mapToLong(leaf -> leaf.values(batches.get(0)).byteSize())
+                    .toArray();
+            tasks = columns.stream()
+                    .sorted(Comparator.comparingLong(column -> -sizes[column]))
+                    .map(List::of);
+        }
+        return tasks.map(task -> CompletableFuture.runAsync(
+                        () -> {
+                            checkWanted();
+                            try (Workbench bench = context.workbenches().borrow()) {
+                                task.forEach(column -> chunks[column] =
+                                        ChunkEncoder.encode(leaves.get(column), layout.settings(), batches, bench));
+                            }
+                        },
+                        context.workers().cpu()))
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private void checkWanted() {
+        if (abandoned) {
+            throw new java.util.concurrent.CancellationException();
+        }
+    }
+
+    private void track(CompletableFuture<?> written, long bytes) {
+        inFlight.add(new InFlight(written, bytes));
+        bytesInFlight += bytes;
+    }
+
+    private void awaitOldest() {
+        Failures.await(inFlight.element().written());
+        bytesInFlight -= inFlight.remove().bytes();
+    }
+
+    @Override
+    public void close() {
+        if (!finished) {
+            abandoned = true;
+            inFlight.forEach(
+                    group -> group.written().handle((result, failure) -> result).join());
+            partitions.forEach(PartitionFiles::discard);
+        }
+    }
+}
