@@ -23,4 +23,37 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>quickstart</id>
+      <properties>
+        <!-- A Parquet file or folder to load: -Dfile=trips.parquet -->
+        <file/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>compile</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>dev.lakehouse.examples.Quickstart</mainClass>
+                  <arguments>
+                    <argument>${project.build.directory}/quickstart</argument>
+                    <argument>${file}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -171,7 +171,9 @@ public sealed interface Filter {
     record Not(Filter filter) implements Filter {
         @Override
         public String toString() {
-            return "not (" + filter + ")";
+            return filter instanceof IsNull isNull
+                    ? SqlText.name(isNull.column()) + " is not null"
+                    : "not (" + filter + ")";
         }
     }
 
