@@ -12,7 +12,7 @@ public final class BytesBuilder extends VectorBuilder {
     private static final VarHandle BIG_ENDIAN_LONG =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-    private int[] offsets = new int[INITIAL_CAPACITY];
+    private int[] offsets = new int[INITIAL_CAPACITY + 1];
     private byte[] data = new byte[INITIAL_CAPACITY];
     private int length;
 
@@ -65,7 +65,7 @@ public final class BytesBuilder extends VectorBuilder {
     }
 
     public void endValue() {
-        reserveOffsets(1);
+        reserve(1);
         offsets[++size] = length;
     }
 
@@ -80,8 +80,9 @@ public final class BytesBuilder extends VectorBuilder {
     }
 
     @Override
-    void addBlank() {
-        endValue();
+    public void addNull() {
+        markNull();
+        offsets[++size] = length;
     }
 
     @Override
@@ -98,7 +99,7 @@ public final class BytesBuilder extends VectorBuilder {
         int[] ends = bytes.offsets();
         int shift = length - ends[from];
         write(bytes.data(), ends[from], ends[to]);
-        reserveOffsets(to - from);
+
         for (int row = from; row < to; row++) {
             offsets[++size] = ends[row + 1] + shift;
         }
@@ -112,10 +113,9 @@ public final class BytesBuilder extends VectorBuilder {
         return built;
     }
 
-    private void reserveOffsets(int more) {
-        if (more >= offsets.length - size) {
-            offsets = Arrays.copyOf(offsets, Capacity.grown(offsets.length, size + 1L + more));
-        }
+    @Override
+    void grow(int capacity) {
+        offsets = Arrays.copyOf(offsets, capacity + 1);
     }
 
     private void reserveData(int more) {

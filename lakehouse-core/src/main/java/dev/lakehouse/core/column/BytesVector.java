@@ -82,7 +82,7 @@ public final class BytesVector extends Vector {
     }
 
     @Override
-    Object value(int row) {
+    public Object value(int row) {
         int from = offsets[row];
         int length = offsets[row + 1] - from;
         return switch (typeId) {

@@ -45,12 +45,13 @@ public final class Dictionary {
     }
 
     Object value(int id) {
-        if (boxed == null) {
-            return entries.value(id);
-        }
-        Object value = boxed[id];
-        if (value == null) {
-            value = entries.value(id);
+        Object value = boxed == null ? null : boxed[id];
+        return value != null ? value : box(id);
+    }
+
+    private Object box(int id) {
+        Object value = entries.value(id);
+        if (boxed != null) {
             boxed[id] = value;
         }
         return value;

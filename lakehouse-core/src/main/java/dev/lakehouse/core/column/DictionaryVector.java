@@ -85,12 +85,12 @@ public final class DictionaryVector extends Vector {
     }
 
     @Override
-    long longAt(int row) {
-        return dictionary.entries().longAt(ids[row]);
+    public long longAt(int row) {
+        return ((LongVector) dictionary.entries()).values()[ids[row]];
     }
 
     @Override
-    Object value(int row) {
+    public Object value(int row) {
         return dictionary.value(ids[row]);
     }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds a {@link ListVector}: add a row's elements, then call {@link #endRow()}. */
 public final class ListBuilder extends VectorBuilder {
     private final VectorBuilder elements;
-    private int[] offsets = new int[INITIAL_CAPACITY];
+    private int[] offsets = new int[INITIAL_CAPACITY + 1];
 
     ListBuilder(Type type) {
         super(type);
@@ -19,7 +19,8 @@ public final class ListBuilder extends VectorBuilder {
     }
 
     public void endRow() {
-        endRowAt(elements.size);
+        reserve(1);
+        offsets[++size] = elements.size;
     }
 
     @Override
@@ -28,7 +29,8 @@ public final class ListBuilder extends VectorBuilder {
     }
 
     @Override
-    void addBlank() {
+    public void addNull() {
+        markNull();
         endRow();
     }
 
@@ -39,7 +41,7 @@ public final class ListBuilder extends VectorBuilder {
         int shift = elements.size - ends[from];
         elements.addRange(lists.elements(), ends[from], ends[to]);
         for (int row = from; row < to; row++) {
-            endRowAt(ends[row + 1] + shift);
+            offsets[++size] = ends[row + 1] + shift;
         }
     }
 
@@ -48,10 +50,8 @@ public final class ListBuilder extends VectorBuilder {
         return new ListVector(type, size, builtNulls, Arrays.copyOf(offsets, size + 1), elements.build());
     }
 
-    private void endRowAt(int end) {
-        if (size + 1 == offsets.length) {
-            offsets = Arrays.copyOf(offsets, Capacity.grown(offsets.length, size + 2L));
-        }
-        offsets[++size] = end;
+    @Override
+    void grow(int capacity) {
+        offsets = Arrays.copyOf(offsets, capacity + 1);
     }
 }

@@ -23,13 +23,14 @@ public final class LongBuilder extends VectorBuilder {
     }
 
     @Override
-    void addBlank() {
-        add(0);
+    public void addNull() {
+        markNull();
+        size++;
     }
 
     @Override
     void addValues(Vector source, int from, int to) {
-        reserve(to - from);
+
         if (source instanceof LongVector longs && to - from > 1) {
             System.arraycopy(longs.values(), from, values, size, to - from);
             size += to - from;
@@ -45,9 +46,8 @@ public final class LongBuilder extends VectorBuilder {
         return new LongVector(type, size, builtNulls, Arrays.copyOf(values, size));
     }
 
-    private void reserve(int more) {
-        if (more > values.length - size) {
-            values = Arrays.copyOf(values, Capacity.grown(values.length, (long) size + more));
-        }
+    @Override
+    void grow(int capacity) {
+        values = Arrays.copyOf(values, capacity);
     }
 }

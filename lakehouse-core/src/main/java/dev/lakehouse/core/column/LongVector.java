@@ -66,7 +66,7 @@ public final class LongVector extends Vector {
     }
 
     @Override
-    Object value(int row) {
+    public Object value(int row) {
         long value = values[row];
         return switch (typeId) {
             case BOOLEAN -> Boolean.valueOf(value != 0);

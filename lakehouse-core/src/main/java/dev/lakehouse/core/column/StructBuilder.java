@@ -20,6 +20,7 @@ public final class StructBuilder extends VectorBuilder {
     }
 
     public void endRow() {
+        reserve(1);
         size++;
     }
 
@@ -38,12 +39,16 @@ public final class StructBuilder extends VectorBuilder {
     }
 
     @Override
-    void addBlank() {
+    public void addNull() {
+        markNull();
         for (VectorBuilder field : fields) {
             field.addNull();
         }
         size++;
     }
+
+    @Override
+    void grow(int capacity) {}
 
     @Override
     void addValues(Vector source, int from, int to) {

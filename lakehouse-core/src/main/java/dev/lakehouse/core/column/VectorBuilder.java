@@ -10,8 +10,9 @@ public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, St
 
     final Type type;
     int size;
-    private boolean[] nulls = new boolean[0];
-    private boolean hasNulls;
+
+    /** Its length is the capacity of every array that has an entry for each row. */
+    private boolean[] nulls = new boolean[INITIAL_CAPACITY];
 
     VectorBuilder(Type type) {
         this.type = type;
@@ -29,27 +30,23 @@ public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, St
         return size;
     }
 
-    public final void addNull() {
-        reserveNulls(size + 1);
-        nulls[size] = true;
-        addBlank();
-    }
+    public abstract void addNull();
 
     /** Adds rows of a vector whose values are held the same way. */
     public final void addRange(Vector source, int from, int to) {
+        reserve(to - from);
         if (source.nulls != null) {
-            reserveNulls(size + to - from);
             System.arraycopy(source.nulls, from, nulls, size, to - from);
         }
         addValues(source, from, to);
     }
 
     public Vector build() {
-        boolean[] builtNulls = hasNulls ? Arrays.copyOf(nulls, size) : null;
-        if (hasNulls) {
-            Arrays.fill(nulls, false);
-            hasNulls = false;
-        }
+        // Comparing the marks with their neighbours is vectorized, and a loop over them is not.
+        boolean[] builtNulls = size == 0 || (!nulls[0] && Arrays.mismatch(nulls, 0, size - 1, nulls, 1, size) < 0)
+                ? null
+                : Arrays.copyOf(nulls, size);
+        Arrays.fill(nulls, 0, size, false);
         Vector built = buildWith(builtNulls);
         size = 0;
         return built;
@@ -58,17 +55,23 @@ public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, St
     /** Returns what {@link Vector#byteSize()} would. */
     public abstract long byteSize();
 
-    /** Adds the place of a null. */
-    abstract void addBlank();
+    /** Makes room for a row that is null, and marks it. */
+    final void markNull() {
+        reserve(1);
+        nulls[size] = true;
+    }
 
+    final void reserve(int rows) {
+        if (rows > nulls.length - size) {
+            nulls = Arrays.copyOf(nulls, Capacity.grown(nulls.length, (long) size + rows));
+            grow(nulls.length);
+        }
+    }
+
+    abstract void grow(int capacity);
+
+    /** Room has been reserved. */
     abstract void addValues(Vector source, int from, int to);
 
     abstract Vector buildWith(boolean @Nullable [] builtNulls);
-
-    private void reserveNulls(int needed) {
-        hasNulls = true;
-        if (needed > nulls.length) {
-            nulls = Arrays.copyOf(nulls, Capacity.grown(nulls.length, needed));
-        }
-    }
 }

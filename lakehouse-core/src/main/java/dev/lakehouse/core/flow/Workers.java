@@ -71,8 +71,12 @@ public final class Workers implements AutoCloseable {
         return io;
     }
 
+    public boolean isOpen() {
+        return !cpu.isShutdown();
+    }
+
     public void checkOpen() {
-        if (cpu.isShutdown()) {
+        if (!isOpen()) {
             throw closedError();
         }
     }

@@ -1,12 +1,17 @@
 package dev.lakehouse.core.mapping;
 
 import dev.lakehouse.core.column.ListBuilder;
+import dev.lakehouse.core.column.LongBuilder;
 import dev.lakehouse.core.column.StructBuilder;
 import dev.lakehouse.core.column.VectorBuilder;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
@@ -40,13 +45,44 @@ abstract class Appender {
 
     final void add(VectorBuilder out, @Nullable Object value) {
         Object present = value instanceof Optional<?> optional ? optional.orElse(null) : value;
-        if (present != null) {
-            addPresent(out, present);
-        } else if (required) {
-            throw Misfit.missing(column);
+        if (present == null) {
+            addNull(out);
         } else {
-            out.addNull();
+            addPresent(out, present);
         }
+    }
+
+    /** Returns {@link #add} as a handle for values of one class, without the steps that this class cannot need. */
+    final MethodHandle handle(Class<?> valueClass) {
+        MethodType wanted = MethodType.methodType(void.class, VectorBuilder.class, valueClass);
+        boolean heldAsIs = (valueClass == long.class && type.typeId() == Type.TypeID.LONG)
+                || (valueClass == int.class
+                        && (type.typeId() == Type.TypeID.INTEGER || type.typeId() == Type.TypeID.LONG));
+        if (heldAsIs) {
+            return Handles.method(LongBuilder.class, "add", void.class, long.class)
+                    .asType(wanted);
+        } else if (valueClass.isAssignableFrom(Optional.class)) {
+            return bound("add").asType(wanted);
+        }
+        MethodHandle isNull = MethodHandles.dropArguments(
+                Handles.function(Objects.class, "isNull", boolean.class, Object.class), 0, VectorBuilder.class);
+        MethodHandle addNull = Handles.method(Appender.class, "addNull", void.class, VectorBuilder.class)
+                .bindTo(this);
+        return MethodHandles.guardWithTest(
+                        isNull, MethodHandles.dropArguments(addNull, 1, Object.class), bound("addPresent"))
+                .asType(wanted);
+    }
+
+    private MethodHandle bound(String method) {
+        return Handles.method(Appender.class, method, void.class, VectorBuilder.class, Object.class)
+                .bindTo(this);
+    }
+
+    final void addNull(VectorBuilder out) {
+        if (required) {
+            throw Misfit.missing(column);
+        }
+        out.addNull();
     }
 
     abstract void addPresent(VectorBuilder out, Object value);

@@ -56,6 +56,8 @@ final class Getters {
         if (present == null) {
             throw new InvalidInputException(
                     "Column '" + column + "' is " + source + ", which cannot be read as " + wanted.getTypeName() + ".");
+        } else if (source.isPrimitiveType() && raw == naturalClass(source)) {
+            return present;
         } else if (raw.isPrimitive()) {
             return (vector, row) -> {
                 if (vector.isNull(row)) {
@@ -87,7 +89,7 @@ final class Getters {
     private static @Nullable Getter primitive(String column, Type source, Class<?> wanted) {
         Class<?> natural = naturalClass(source);
         if (wanted.isAssignableFrom(natural)) {
-            return Vector::get;
+            return ObjectGetter::boxed;
         }
         UnaryOperator<Object> convert = Number.class.isAssignableFrom(natural)
                 ? number(column, wanted)

@@ -7,9 +7,14 @@ import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.column.Vector;
 import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Caches;
+import dev.lakehouse.core.flow.Cursor;
+import dev.lakehouse.core.flow.ReadAhead;
 import dev.lakehouse.core.flow.Workers;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
@@ -18,16 +23,14 @@ import org.jspecify.annotations.Nullable;
 /** Binds Java classes to schemas, and remembers the bindings so that the JIT's work on them is not lost. */
 public final class Mappers {
     private static final int MAX_BINDINGS = 500;
+    private static final int ROWS_PER_TASK = BatchSource.BATCH_ROWS / 2;
 
     private final Workers workers;
     private final Cache<List<Object>, Getter> getters = Caches.of(MAX_BINDINGS, getter -> 1);
     private final Cache<StructType, ObjectBatches> converters = Caches.of(MAX_BINDINGS, converter -> 1);
 
-    /** Makes one object from a row of a batch. */
-    public interface RowMapper<T> {
-        /** {@code rowsBefore} counts the rows of earlier batches, for errors. */
-        T map(StructVector batch, int row, long rowsBefore);
-    }
+    /** Some rows of a batch. {@code rowsBefore} counts the rows of earlier batches, for errors. */
+    private record Part(StructVector batch, int from, int to, long rowsBefore) {}
 
     public Mappers(Workers workers) {
         this.workers = workers;
@@ -39,17 +42,34 @@ public final class Mappers {
                 .of(objects);
     }
 
-    /** A single column may be read as its own value, which is null where the column is. */
-    @SuppressWarnings({"unchecked", "NullAway"}) // The getter was chosen for this class.
-    public <T> RowMapper<T> toObjects(StructType struct, Class<T> type) {
+    /** Makes the objects on the workers, a little ahead of the reader. A single column may be read as its own value, even null. */
+    public <T> Cursor<List<T>> toObjects(BatchSource source, Class<T> type) {
+        StructType struct = source.schema().asStruct();
         Getter getter = getters.get(List.of(struct, type), key -> rowGetter(struct, type));
-        return (batch, row, rowsBefore) -> {
+        AtomicLong rowsSeen = new AtomicLong();
+        Cursor<Part> parts = source.batches().flatMap(batch -> {
+            long rowsBefore = rowsSeen.getAndAdd(batch.size());
+            return Cursor.over(IntStream.iterate(0, from -> from < batch.size(), from -> from + ROWS_PER_TASK)
+                    .mapToObj(from -> new Part(batch, from, Math.min(batch.size(), from + ROWS_PER_TASK), rowsBefore))
+                    .toList());
+        });
+        // Cached rows outlive the workers.
+        return workers.isOpen()
+                ? ReadAhead.map(workers, parts, part -> make(part, getter))
+                : parts.map(part -> make(part, getter));
+    }
+
+    @SuppressWarnings("unchecked") // The getter was chosen for the class.
+    private static <T> List<T> make(Part part, Getter getter) {
+        @Nullable Object[] objects = new Object[part.to() - part.from()];
+        for (int row = part.from(); row < part.to(); row++) {
             try {
-                return (T) getter.get(batch, row);
+                objects[row - part.from()] = getter.get(part.batch(), row);
             } catch (Misfit misfit) {
-                throw new InvalidInputException(misfit.at(row).describeInRow(rowsBefore));
+                throw new InvalidInputException(misfit.at(row).describeInRow(part.rowsBefore()));
             }
-        };
+        }
+        return (List<T>) Arrays.asList(objects);
     }
 
     @SuppressWarnings("unchecked") // The getter was chosen for this class.

@@ -9,10 +9,14 @@ import dev.lakehouse.core.flow.Cancellation;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.ReadAhead;
 import dev.lakehouse.core.flow.Workers;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
@@ -47,34 +51,42 @@ public final class ObjectBatches {
                 && list instanceof java.util.RandomAccess
                 && list.size() > ROWS_PER_TASK
                 && list.get(0) instanceof Record) {
+            Queue<StructBuilder> builders = new ConcurrentLinkedQueue<>();
             Iterator<Cursor<StructVector>> tasks = IntStream.iterate(
                             0, from -> from >= 0 && from < list.size(), from -> from + ROWS_PER_TASK)
                     .<Cursor<StructVector>>mapToObj(from -> new Converter(
                             list.subList(from, from + Math.min(ROWS_PER_TASK, list.size() - from))
                                     .iterator(),
-                            from))
+                            from,
+                            builders))
                     .iterator();
             return new BatchSource(
                     schema, count, new ReadAhead<>(workers, Cursor.over(() -> tasks), StructVector::byteSize));
         }
-        return new BatchSource(schema, count, new Converter(objects.iterator(), 0));
+        return new BatchSource(schema, count, new Converter(objects.iterator(), 0, new ArrayDeque<>()));
     }
 
     private final class Converter implements Cursor<StructVector> {
         private final Iterator<?> objects;
         private final long maxBytes = BatchSource.batchBytes(workers);
-        private @Nullable StructBuilder builder;
+        /** Builders that have grown to the size of a batch, shared by the converters of one call. */
+        private final Queue<StructBuilder> builders;
+
         private long rowsBefore;
 
-        Converter(Iterator<?> objects, long rowsBefore) {
+        Converter(Iterator<?> objects, long rowsBefore, Queue<StructBuilder> builders) {
+            this.builders = builders;
             this.objects = objects;
             this.rowsBefore = rowsBefore;
         }
 
         @Override
         public @Nullable StructVector next() {
-            StructBuilder batch = builder != null ? builder : new StructBuilder(schema.asStruct());
-            builder = batch;
+            if (!objects.hasNext()) {
+                return null;
+            }
+            StructBuilder batch =
+                    Objects.requireNonNullElseGet(builders.poll(), () -> new StructBuilder(schema.asStruct()));
             for (int nextCheck = 1; batch.size() < BatchSource.BATCH_ROWS && objects.hasNext(); ) {
                 add(batch, objects.next());
                 if (batch.size() == nextCheck) {
@@ -86,7 +98,9 @@ public final class ObjectBatches {
                 }
             }
             rowsBefore += batch.size();
-            return batch.size() == 0 ? null : batch.build();
+            StructVector built = batch.build();
+            builders.add(batch);
+            return built;
         }
 
         private void add(StructBuilder batch, @Nullable Object object) {

@@ -3,6 +3,9 @@ package dev.lakehouse.core.mapping;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.column.BytesVector;
+import dev.lakehouse.core.column.DictionaryVector;
+import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.column.Names;
 import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.column.Vector;
@@ -13,6 +16,7 @@ import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -60,8 +64,13 @@ final class ObjectGetter implements Getter {
             MethodHandle[] boxed = components.stream()
                     .map(component -> component.asType(SHAPE))
                     .toArray(MethodHandle[]::new);
-            MethodHandle readAll = helper(
-                            "readAll", methodType(Object[].class, MethodHandle[].class, StructVector.class, int.class))
+            MethodHandle readAll = Handles.function(
+                            ObjectGetter.class,
+                            "readAll",
+                            Object[].class,
+                            MethodHandle[].class,
+                            StructVector.class,
+                            int.class)
                     .bindTo(boxed);
             return MethodHandles.filterReturnValue(readAll, constructor.asSpreader(Object[].class, boxed.length));
         }
@@ -87,10 +96,9 @@ final class ObjectGetter implements Getter {
             throw new InvalidInputException("Rows cannot be read as "
                     + shape.type().getName() + ", which is not a record and has no setters or public fields.");
         }
-        MethodHandle setAll = helper(
-                        "setAll",
-                        methodType(Object.class, MethodHandle[].class, Object.class, StructVector.class, int.class))
-                .bindTo(setters.toArray(MethodHandle[]::new));
+        MethodHandle setAll = MethodHandles.foldArguments(
+                MethodHandles.dropArguments(MethodHandles.identity(Object.class), 1, SHAPE.parameterList()),
+                Handles.inSequence(setters));
         return MethodHandles.foldArguments(setAll, shape.constructor().asType(methodType(Object.class)));
     }
 
@@ -106,30 +114,51 @@ final class ObjectGetter implements Getter {
         }
         NestedField field = struct.fields().get(position);
         Class<?> raw = JavaSchema.rawClass(property.type().getType());
-        Getter getter = Getters.of(
-                Appender.below(column, field.name()),
-                field.type(),
-                property.type().getType());
-        return MethodHandles.insertArguments(
-                        helper(
-                                "read",
-                                methodType(Object.class, Getter.class, int.class, StructVector.class, int.class)),
-                        0,
-                        getter,
-                        position)
+        String name = Appender.below(column, field.name());
+        MethodHandle vector = MethodHandles.insertArguments(
+                Handles.method(StructVector.class, "field", Vector.class, int.class), 1, position);
+        return MethodHandles.filterArguments(
+                        value(name, field.type(), property.type().getType()), 0, vector)
                 .asType(SHAPE.changeReturnType(raw));
     }
 
-    private static MethodHandle helper(String name, MethodType type) {
-        try {
-            return MethodHandles.lookup().findStatic(ObjectGetter.class, name, type);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(name, e);
+    /** Returns a handle from a vector and a row to a value. The usual pairings need no boxing and no virtual call. */
+    private static MethodHandle value(String column, Type source, java.lang.reflect.Type wanted) {
+        Class<?> raw = JavaSchema.rawClass(wanted);
+        boolean natural = source.isPrimitiveType() && JavaSchema.boxed(raw) == Getters.naturalClass(source);
+        if (natural && raw.isPrimitive()) {
+            MethodHandle held = MethodHandles.insertArguments(
+                    Handles.function(
+                            ObjectGetter.class, "held", long.class, String.class, Class.class, Vector.class, int.class),
+                    0,
+                    column,
+                    raw);
+            MethodHandle value = LongVector.isFloating(source)
+                    ? MethodHandles.filterReturnValue(
+                            held, Handles.function(Double.class, "longBitsToDouble", double.class, long.class))
+                    : held;
+            return MethodHandles.explicitCastArguments(value, value.type().changeReturnType(raw));
         }
+        return natural
+                ? Handles.function(ObjectGetter.class, "boxed", Object.class, Vector.class, int.class)
+                : Handles.method(Getter.class, "get", Object.class, Vector.class, int.class)
+                        .bindTo(Getters.of(column, source, wanted));
     }
 
-    static @Nullable Object read(Getter getter, int position, StructVector struct, int row) {
-        return getter.get(struct.field(position), row);
+    static long held(String column, Class<?> primitive, Vector vector, int row) {
+        if (vector.isNull(row)) {
+            throw Getters.nullInPrimitive(column, primitive);
+        }
+        return vector instanceof DictionaryVector encoded ? encoded.longAt(row) : ((LongVector) vector).values()[row];
+    }
+
+    static @Nullable Object boxed(Vector vector, int row) {
+        if (vector.isNull(row)) {
+            return null;
+        }
+        return vector instanceof DictionaryVector encoded
+                ? encoded.value(row)
+                : vector instanceof LongVector longs ? longs.value(row) : ((BytesVector) vector).value(row);
     }
 
     static Object[] readAll(MethodHandle[] readers, StructVector struct, int row) throws Throwable {
@@ -138,12 +167,5 @@ final class ObjectGetter implements Getter {
             values[i] = (Object) readers[i].invokeExact(struct, row);
         }
         return values;
-    }
-
-    static Object setAll(MethodHandle[] setters, Object bean, StructVector struct, int row) throws Throwable {
-        for (MethodHandle setter : setters) {
-            setter.invokeExact(bean, struct, row);
-        }
-        return bean;
     }
 }

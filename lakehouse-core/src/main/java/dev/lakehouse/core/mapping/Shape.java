@@ -4,7 +4,6 @@ import dev.lakehouse.Decimal;
 import dev.lakehouse.InvalidInputException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Constructor;
@@ -35,9 +34,10 @@ record Shape(Class<?> type, List<Property> properties) {
             @Nullable Decimal decimal,
             AccessibleObject getter,
             @Nullable AccessibleObject setter) {
-        /** Returns a handle from Object to Object. */
+        /** Returns a handle from Object to the property's own type. */
         MethodHandle getterHandle() {
-            return handle(getter, false).asType(MethodType.genericMethodType(1));
+            MethodHandle handle = handle(getter, false);
+            return handle.asType(handle.type().changeParameterType(0, Object.class));
         }
     }
 

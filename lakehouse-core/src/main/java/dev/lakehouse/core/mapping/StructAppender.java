@@ -7,6 +7,7 @@ import dev.lakehouse.core.column.VectorBuilder;
 import dev.lakehouse.core.flow.Failures;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -21,10 +22,10 @@ final class StructAppender extends Appender {
     private final Names names;
     private final Appender[] fields;
     private final @Nullable Object[] omitted;
-    private final Map<Class<?>, Getters> gettersByClass = new ConcurrentHashMap<>();
+    private final Map<Class<?>, Binding> bindings = new ConcurrentHashMap<>();
 
     /** The last matches. They are immutable, so a race between threads costs only a second look-up. */
-    private @Nullable Getters lastGetters;
+    private @Nullable Binding lastBinding;
 
     private @Nullable KeyOrder lastKeys;
 
@@ -43,47 +44,41 @@ final class StructAppender extends Appender {
     @Override
     void addPresent(VectorBuilder out, Object value) {
         StructBuilder builder = (StructBuilder) out;
-        Getters getters = lastGetters;
-        if (getters != null && getters.type == value.getClass()) {
-            addProperties(builder, value, getters.handles);
+        Binding binding = lastBinding;
+        if (binding != null && binding.type() == value.getClass()) {
+            binding.addProperties(builder, value);
         } else if (value instanceof Map<?, ?> map) {
             addEntries(builder, map);
         } else if (value instanceof Row row) {
             addEntries(builder, row.toMap());
         } else if (Shape.describes(value.getClass())) {
-            getters = gettersByClass.computeIfAbsent(value.getClass(), this::bind);
-            lastGetters = getters;
-            addProperties(builder, value, getters.handles);
+            binding = bindings.computeIfAbsent(value.getClass(), this::bind);
+            lastBinding = binding;
+            binding.addProperties(builder, value);
         } else {
             throw Misfit.wrongType(column, value, "a record, a bean or a map");
         }
         builder.endRow();
     }
 
-    private void addProperties(StructBuilder builder, Object object, MethodHandle[] getters) {
-        try {
-            for (int i = 0; i < fields.length; i++) {
-                fields[i].add(builder.field(i), (Object) getters[i].invokeExact(object));
-            }
-        } catch (Throwable e) {
-            throw Failures.rethrow(e);
-        }
-    }
-
-    private Getters bind(Class<?> objectType) {
+    private Binding bind(Class<?> objectType) {
         List<Shape.Property> properties = Shape.of(objectType).properties();
         int[] sources = Matching.sources(
                 column,
                 struct,
                 names,
                 properties.stream().map(Shape.Property::name).toList());
-        MethodHandle[] handles = new MethodHandle[fields.length];
-        Arrays.setAll(
-                handles,
-                i -> sources[i] == Matching.ABSENT
-                        ? MethodHandles.dropArguments(MethodHandles.constant(Object.class, omitted[i]), 0, Object.class)
-                        : properties.get(sources[i]).getterHandle());
-        return new Getters(objectType, handles);
+        List<MethodHandle> steps = new ArrayList<>();
+        for (int i = 0; i < fields.length; i++) {
+            MethodHandle getter = sources[i] == Matching.ABSENT
+                    ? MethodHandles.dropArguments(MethodHandles.constant(Object.class, omitted[i]), 0, Object.class)
+                    : properties.get(sources[i]).getterHandle();
+            MethodHandle builder = MethodHandles.insertArguments(
+                    Handles.method(StructBuilder.class, "field", VectorBuilder.class, int.class), 1, i);
+            steps.add(
+                    MethodHandles.filterArguments(fields[i].handle(getter.type().returnType()), 0, builder, getter));
+        }
+        return new Binding(objectType, Handles.inSequence(steps));
     }
 
     private void addEntries(StructBuilder builder, Map<?, ?> map) {
@@ -106,14 +101,14 @@ final class StructAppender extends Appender {
         }
     }
 
-    /** For each field, a handle that gets its value from an object of one class. */
-    private static final class Getters {
-        final Class<?> type;
-        final MethodHandle[] handles;
-
-        Getters(Class<?> type, MethodHandle[] handles) {
-            this.type = type;
-            this.handles = handles;
+    /** One handle that adds all the properties of one class, which the JIT compiles as if it had been written by hand. */
+    private record Binding(Class<?> type, MethodHandle steps) {
+        void addProperties(StructBuilder builder, Object object) {
+            try {
+                steps.invokeExact(builder, object);
+            } catch (Throwable e) {
+                throw Failures.rethrow(e);
+            }
         }
     }
 

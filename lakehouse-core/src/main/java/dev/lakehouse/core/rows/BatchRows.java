@@ -6,12 +6,13 @@ import dev.lakehouse.Row;
 import dev.lakehouse.Rows;
 import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.flow.BatchSource;
+import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.ProgressMeter;
-import dev.lakehouse.core.mapping.Mappers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -61,15 +62,17 @@ public abstract class BatchRows implements Rows {
     public final <T> Stream<T> stream(Class<T> type) {
         BatchSource source = reporting(open());
         try {
-            Mappers.RowMapper<T> mapper;
+            Cursor<List<T>> parts;
             if (type == Row.class) {
                 Header header = new Header(source.schema(), context.mappers());
-                mapper = (batch, row, rowsBefore) -> type.cast(new VectorRow(header, batch, row));
+                parts = source.batches()
+                        .map(batch -> IntStream.range(0, batch.size())
+                                .mapToObj(row -> type.cast(new VectorRow(header, batch, row)))
+                                .toList());
             } else {
-                mapper = context.mappers().toObjects(source.schema().asStruct(), type);
+                parts = context.mappers().toObjects(source, type);
             }
-            return StreamSupport.stream(new RowSpliterator<>(source.batches(), mapper), false)
-                    .onClose(source.batches()::close);
+            return StreamSupport.stream(new RowSpliterator<>(parts), false).onClose(parts::close);
         } catch (RuntimeException e) {
             source.batches().close();
             throw e;

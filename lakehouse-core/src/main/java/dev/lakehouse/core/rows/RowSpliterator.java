@@ -1,49 +1,43 @@
 package dev.lakehouse.core.rows;
 
-import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.flow.Cancellation;
 import dev.lakehouse.core.flow.Cursor;
-import dev.lakehouse.core.mapping.Mappers;
+import java.util.List;
+import java.util.Objects;
 import java.util.Spliterators;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** Walks the rows of batches, and closes them at the end or on a failure. */
+/** Walks lists of rows, and closes their cursor at the end or on a failure. */
 final class RowSpliterator<T> extends Spliterators.AbstractSpliterator<T> {
-    private final Cursor<StructVector> batches;
-    private final Mappers.RowMapper<T> mapper;
-    private @Nullable StructVector batch;
-    private int row;
-    private long rowsBefore;
+    private final Cursor<List<T>> parts;
+    private List<T> part = List.of();
+    private int next;
 
-    RowSpliterator(Cursor<StructVector> batches, Mappers.RowMapper<T> mapper) {
+    RowSpliterator(Cursor<List<T>> parts) {
         super(Long.MAX_VALUE, ORDERED);
-        this.batches = batches;
-        this.mapper = mapper;
+        this.parts = parts;
     }
 
     @Override
     public boolean tryAdvance(Consumer<? super T> action) {
-        StructVector current = batch != null && row < batch.size() ? batch : nextBatch();
-        if (current == null) {
+        if (next == part.size() && !nextPart()) {
             return false;
         }
-        action.accept(mapper.map(current, row++, rowsBefore));
+        action.accept(part.get(next++));
         return true;
     }
 
-    private @Nullable StructVector nextBatch() {
-        rowsBefore += row;
-        row = 0;
-        batch = null;
+    private boolean nextPart() {
+        part = List.of();
+        next = 0;
         try {
             Cancellation.check();
-            batch = batches.next();
+            part = Objects.requireNonNullElse(parts.next(), part);
         } finally {
-            if (batch == null) {
-                batches.close();
+            if (part.isEmpty()) {
+                parts.close();
             }
         }
-        return batch;
+        return !part.isEmpty();
     }
 }

@@ -64,12 +64,13 @@ public final class BitPacking {
         int at = sink.extend((count + 7L) / 8 * width);
         byte[] data = sink.data();
         int done = 0;
-        if (width <= 8) {
+        if (width <= 16) {
+            // Two stores take eight values. What they write past those is overwritten by the next.
+            int half = 4 * width;
             for (; done + 8 <= count; done += 8, at += width) {
-                LittleEndian.setLong(
-                        data,
-                        at,
-                        packFour(values, from + done, width) | packFour(values, from + done + 4, width) << (4 * width));
+                long second = packFour(values, from + done + 4, width);
+                LittleEndian.setLong(data, at, packFour(values, from + done, width) | second << 1 << (half - 1));
+                LittleEndian.setLong(data, at + Long.BYTES, second >>> (Long.SIZE - half));
             }
         }
         long word = 0;

@@ -3,7 +3,7 @@ package dev.lakehouse.core.parquet.codec;
 import dev.lakehouse.core.column.Capacity;
 import java.util.Arrays;
 
-/** Collects little-endian data. Its array always has a spare word at the end, for whole-word loads and stores. */
+/** Collects little-endian data. Its array always has two spare words at the end, for whole-word loads and stores. */
 public final class ByteSink {
     private byte[] data = new byte[64];
     private int size;
@@ -22,8 +22,8 @@ public final class ByteSink {
 
     /** Adds room for some bytes, and returns where it starts. Ask for {@link #data()} afterwards. */
     public int extend(long count) {
-        if (size + count + Long.BYTES > data.length) {
-            data = Arrays.copyOf(data, Capacity.grown(data.length, size + count + Long.BYTES));
+        if (size + count + ByteSource.PADDING > data.length) {
+            data = Arrays.copyOf(data, Capacity.grown(data.length, size + count + ByteSource.PADDING));
         }
         size += (int) count;
         return size - (int) count;

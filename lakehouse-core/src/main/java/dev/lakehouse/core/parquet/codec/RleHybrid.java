@@ -5,7 +5,9 @@ import java.util.Arrays;
 /** The mix of repeated and bit-packed runs that holds levels and dictionary ids. */
 public final class RleHybrid {
     /** A shorter run saves too little to be worth breaking up the packed values around it. */
-    private static final int MIN_RUN = 24;
+    private static final int MIN_RUN_VALUES = 24;
+
+    private static final int MIN_RUN_BITS = 128;
 
     private RleHybrid() {}
 
@@ -39,30 +41,33 @@ public final class RleHybrid {
     }
 
     public static void encode(int[] values, int count, int width, ByteSink sink) {
+        // A page that is one run, however short, lets readers skip its levels.
+        int minRun = Math.max(MIN_RUN_VALUES, Math.min(count, MIN_RUN_BITS / width));
         int packedFrom = 0;
         int at = 0;
-        while (at + MIN_RUN <= count) {
-            int run = startsRun(values, at) ? runLength(values, at, count) : 0;
-            if (run >= MIN_RUN) {
+        while (at + minRun <= count) {
+            int run = mayStartRun(values, at, minRun) ? runLength(values, at, count) : 0;
+            if (run >= minRun) {
                 writePacked(values, packedFrom, at, width, sink);
                 sink.writeVarint((long) run << 1);
                 sink.writeLowBytes(values[at], (width + 7) / 8);
                 at += run;
                 packedFrom = at;
             } else {
-                at += 8;
+                at += minRun / 16 * 8; // Packed values come in groups of eight.
             }
         }
         writePacked(values, packedFrom, count, width, sink);
     }
 
     /** Samples a possible run without a branch, since values from a small dictionary are often equal by chance. */
-    private static boolean startsRun(int[] values, int at) {
+    private static boolean mayStartRun(int[] values, int at, int length) {
         int first = values[at];
-        return ((first ^ values[at + 5])
-                        | (first ^ values[at + 11])
-                        | (first ^ values[at + 17])
-                        | (first ^ values[at + MIN_RUN - 1]))
+        int step = (length - 1) / 4;
+        return ((first ^ values[at + step])
+                        | (first ^ values[at + 2 * step])
+                        | (first ^ values[at + 3 * step])
+                        | (first ^ values[at + 4 * step]))
                 == 0;
     }
 

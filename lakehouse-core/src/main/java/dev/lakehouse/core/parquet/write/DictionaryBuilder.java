@@ -25,7 +25,7 @@ final class DictionaryBuilder {
 
     DictionaryBuilder(Type type) {
         this.entries = PageValues.of(type);
-        resize(64);
+        resize(256);
     }
 
     /** Returns the entries so far. The view is valid until more are added. */
@@ -35,21 +35,71 @@ final class DictionaryBuilder {
 
     /** Writes the id of each value, adding those that are new. */
     void lookUp(Vector values, int[] out) {
-        if (values instanceof LongVector longs) {
-            long[] all = longs.values();
-            for (int i = 0; i < longs.size(); i++) {
-                out[i] = idOf(all[i], values, i, false);
+        // The loops over known values leave the table alone, so the JIT keeps it in registers.
+        for (int row = 0; row < values.size(); ) {
+            row = values instanceof LongVector longs
+                    ? lookUpKnown(longs.values(), row, values.size(), out)
+                    : lookUpKnown((BytesVector) values, row, out);
+            if (row < values.size()) {
+                out[row] = add(values, row);
+                row++;
             }
-            return;
         }
-        byte[] data = ((BytesVector) values).data();
-        int[] offsets = ((BytesVector) values).offsets();
-        for (int i = 0; i < values.size(); i++) {
-            int length = offsets[i + 1] - offsets[i];
-            out[i] = length < Long.BYTES
-                    ? idOf(LittleEndian.getHead(data, offsets[i], length) | (long) length << 56, values, i, false)
-                    : idOf(hash(data, offsets[i], length), values, i, true);
+    }
+
+    /** Returns the first row whose value is new. */
+    private int lookUpKnown(long[] values, int from, int to, int[] out) {
+        for (int row = from; row < to; row++) {
+            int slot = home(values[row]);
+            while (words[slot] != values[row] && ids[slot] != EMPTY) {
+                slot = after(slot);
+            }
+            if (ids[slot] == EMPTY) {
+                return row;
+            }
+            out[row] = ids[slot];
         }
+        return to;
+    }
+
+    private int lookUpKnown(BytesVector values, int from, int[] out) {
+        BytesVector known = (BytesVector) entries.view();
+        for (int row = from; row < values.size(); row++) {
+            long word = word(values, row);
+            int slot = home(word);
+            while (ids[slot] != EMPTY
+                    && (words[slot] != word || (word < 0 && !sameLongValue(values, row, known, ids[slot])))) {
+                slot = after(slot);
+            }
+            if (ids[slot] == EMPTY) {
+                return row;
+            }
+            out[row] = ids[slot];
+        }
+        return values.size();
+    }
+
+    private static long word(BytesVector values, int row) {
+        int from = values.offsets()[row];
+        int length = values.offsets()[row + 1] - from;
+        return length < Long.BYTES
+                ? LittleEndian.getHead(values.data(), from, length) | (long) length << 56
+                : hash(values.data(), from, length);
+    }
+
+    /** Compares values of at least a word. For the short ones that dictionaries hold, this beats {@code Arrays.equals}. */
+    private static boolean sameLongValue(BytesVector a, int aRow, BytesVector b, int bRow) {
+        int aFrom = a.offsets()[aRow];
+        int bFrom = b.offsets()[bRow];
+        int last = a.offsets()[aRow + 1] - aFrom - Long.BYTES;
+        if (last != b.offsets()[bRow + 1] - bFrom - Long.BYTES) {
+            return false;
+        }
+        long difference = LittleEndian.getLong(a.data(), aFrom + last) ^ LittleEndian.getLong(b.data(), bFrom + last);
+        for (int at = 0; at < last; at += Long.BYTES) {
+            difference |= LittleEndian.getLong(a.data(), aFrom + at) ^ LittleEndian.getLong(b.data(), bFrom + at);
+        }
+        return difference == 0;
     }
 
     /** The result is negative, which a packed value never is. */
@@ -62,31 +112,31 @@ final class DictionaryBuilder {
         return Long.rotateLeft((hash ^ LittleEndian.getLong(data, lastWord)) * SPREAD, 31) | Long.MIN_VALUE;
     }
 
-    private int idOf(long word, Vector values, int row, boolean hashed) {
-        for (int slot = home(word); ; slot = (slot + 1) & (ids.length - 1)) {
-            int id = ids[slot];
-            if (id == EMPTY) {
-                return add(slot, word, values, row);
-            } else if (words[slot] == word
-                    && (!hashed || ((PageValues.Bytes) entries).holds(id, (BytesVector) values, row))) {
-                return id;
-            }
-        }
-    }
-
     private int home(long word) {
         return (int) ((word * SPREAD) >>> shift);
     }
 
-    private int add(int slot, long word, Vector values, int row) {
+    private int after(int slot) {
+        return (slot + 1) & (ids.length - 1);
+    }
+
+    private int add(Vector values, int row) {
         int id = entries.count;
         entries.addFlat(values, row, row + 1);
-        words[slot] = word;
-        ids[slot] = id;
+        place(values instanceof LongVector longs ? longs.values()[row] : word((BytesVector) values, row), id);
         if (entries.count * SLOTS_PER_ENTRY > ids.length) {
             resize(ids.length * 4);
         }
         return id;
+    }
+
+    private void place(long word, int id) {
+        int slot = home(word);
+        while (ids[slot] != EMPTY) {
+            slot = after(slot);
+        }
+        words[slot] = word;
+        ids[slot] = id;
     }
 
     private void resize(int slots) {
@@ -98,12 +148,7 @@ final class DictionaryBuilder {
         shift = Long.numberOfLeadingZeros(slots - 1L);
         for (int old = 0; old < oldIds.length; old++) {
             if (oldIds[old] != EMPTY) {
-                int slot = home(oldWords[old]);
-                while (ids[slot] != EMPTY) {
-                    slot = (slot + 1) & (slots - 1);
-                }
-                words[slot] = oldWords[old];
-                ids[slot] = oldIds[old];
+                place(oldWords[old], oldIds[old]);
             }
         }
     }

@@ -72,7 +72,7 @@ abstract sealed class PageValues {
         }
     }
 
-    static final class Bytes extends PageValues {
+    private static final class Bytes extends PageValues {
         private final ByteSink data = new ByteSink();
         private int[] offsets = {0};
 
@@ -101,16 +101,6 @@ abstract sealed class PageValues {
                 next += nulls != null && nulls[i] ? 0 : 1;
             }
             count = next;
-        }
-
-        boolean holds(int position, BytesVector other, int row) {
-            return Arrays.equals(
-                    data.data(),
-                    offsets[position],
-                    offsets[position + 1],
-                    other.data(),
-                    other.offsets()[row],
-                    other.offsets()[row + 1]);
         }
 
         @Override

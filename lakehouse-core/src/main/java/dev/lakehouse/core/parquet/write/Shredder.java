@@ -22,6 +22,9 @@ final class Shredder {
     private final int greatestDefinition;
     private final PageValues values;
 
+    /** The depth of the last list on the path, or -1. */
+    private final int innermostList;
+
     private Vector[] vectors = {};
     private int row;
     private int batchSize;
@@ -31,6 +34,11 @@ final class Shredder {
     private int entries;
     private int rows;
 
+    /** The definition levels of the leaf's slots from {@code firstSlot} on. */
+    private int[] slotLevels = {};
+
+    private int firstSlot;
+
     Shredder(LeafColumn leaf, WriteSettings settings, List<StructVector> batches) {
         this.leaf = leaf;
         this.settings = settings;
@@ -39,6 +47,9 @@ final class Shredder {
                 leaf.path().stream().mapToInt(step -> step.optional() ? 1 : 0).toArray();
         this.greatestRepetition = leaf.descriptor().getMaxRepetitionLevel();
         this.greatestDefinition = leaf.descriptor().getMaxDefinitionLevel();
+        this.innermostList = Math.max(
+                -1,
+                leaf.path().stream().map(LeafColumn.Step::position).toList().lastIndexOf(LeafColumn.Step.ELEMENTS) - 1);
         this.values = PageValues.of(leaf.field().type());
     }
 
@@ -111,25 +122,32 @@ final class Shredder {
     }
 
     private void addLevels(int from, int to) {
-        if (greatestRepetition > 0) {
-            for (int at = from; at < to; at++) {
-                addEntries(0, at, 0, 0, 0);
+        int first = entries;
+        if (innermostList < 0) {
+            entries += to - from;
+            if (greatestDefinition > 0) {
+                reserve(entries);
+                defineSlots(from, to, definition, first);
             }
             return;
         }
-        int first = entries;
-        entries += to - from;
-        if (greatestDefinition == 0) {
-            return;
+        firstSlot = slotOf(from);
+        int slots = slotOf(to) - firstSlot;
+        slotLevels = slotLevels.length >= slots ? slotLevels : new int[Capacity.grown(slotLevels.length, slots)];
+        defineSlots(firstSlot, firstSlot + slots, slotLevels, 0);
+        for (int at = from; at < to; at++) {
+            addEntries(0, at, 0, 0, 0);
         }
-        reserve(entries);
-        Arrays.fill(definition, first, entries, greatestDefinition);
-        // Without lists, the level drops by one for each optional field on the path that is null.
-        for (int depth = 0; depth < vectors.length; depth++) {
+    }
+
+    /** Below the innermost list, a slot's level drops by one for each optional field on the path that is null. */
+    private void defineSlots(int from, int to, int[] levels, int at) {
+        Arrays.fill(levels, at, at + to - from, greatestDefinition);
+        for (int depth = innermostList + 1; depth < vectors.length; depth++) {
             boolean[] nulls = vectors[depth].nulls();
             if (nulls != null && optional[depth] == 1) {
-                for (int at = from; at < to; at++) {
-                    definition[first + at - from] -= nulls[at] ? 1 : 0;
+                for (int slot = from; slot < to; slot++) {
+                    levels[at + slot - from] -= nulls[slot] ? 1 : 0;
                 }
             }
         }
@@ -138,17 +156,16 @@ final class Shredder {
     /** Adds the entries of one slot at some depth, of which the first repeats at {@code repeats}. */
     private void addEntries(int fromDepth, int slot, int repeats, int listsAbove, int definedAbove) {
         int defined = definedAbove;
-        for (int depth = fromDepth; depth < vectors.length; depth++) {
-            boolean[] nulls = vectors[depth].nulls();
-            if (nulls != null && nulls[slot]) {
-                break;
-            }
+        for (int depth = fromDepth; !vectors[depth].isNull(slot); depth++) {
             defined += optional[depth];
             if (vectors[depth] instanceof ListVector list) {
                 int first = list.offsets()[slot];
                 int end = list.offsets()[slot + 1];
                 if (first == end) {
                     break;
+                } else if (depth == innermostList) {
+                    addElements(first, end, repeats);
+                    return;
                 }
                 for (int element = first; element < end; element++) {
                     addEntries(
@@ -164,6 +181,16 @@ final class Shredder {
         reserve(entries + 1);
         repetition[entries] = repeats;
         definition[entries++] = defined;
+    }
+
+    private void addElements(int first, int end, int repeats) {
+        reserve(entries + end - first);
+        for (int i = 0; i < end - first; i++) {
+            repetition[entries + i] = greatestRepetition;
+            definition[entries + i] = slotLevels[first - firstSlot + i];
+        }
+        repetition[entries] = repeats;
+        entries += end - first;
     }
 
     private void reserve(int needed) {
