@@ -125,6 +125,12 @@ class SqlFilterTest extends LakeTest {
     }
 
     @Test
+    void aBackslashBeforeAQuoteIsOnlyABackslash() {
+        assertThat(ids(items.scan().where("s in ('50%_ż\\', 'a\\''b', 'it''s')")))
+                .containsExactly(1L, 2L);
+    }
+
+    @Test
     void longFiltersWorkAndDeepOnesAreRefused() {
         String chain = IntStream.range(2, 10_000).mapToObj(id -> "id = " + id).collect(Collectors.joining(" or "));
 

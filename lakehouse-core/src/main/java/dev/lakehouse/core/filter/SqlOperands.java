@@ -23,6 +23,7 @@ import net.sf.jsqlparser.expression.NullValue;
 import net.sf.jsqlparser.expression.SignedExpression;
 import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
+import net.sf.jsqlparser.parser.Token;
 import net.sf.jsqlparser.schema.Column;
 import org.jspecify.annotations.Nullable;
 
@@ -52,9 +53,20 @@ final class SqlOperands {
             throw unsupported(expression);
         }
         return Filter.col(NAME_PART
-                .matcher(column.getFullyQualifiedName())
+                .matcher(asWritten(column))
                 .replaceAll(part -> Matcher.quoteReplacement(
                         part.group(1) != null ? part.group(1).replace("\"\"", "\"") : part.group(2))));
+    }
+
+    /** The parser's own name for {@code address."a.b"} has lost {@code address}. */
+    private static String asWritten(Column column) {
+        Token token = column.getASTNode().jjtGetFirstToken();
+        StringBuilder name = new StringBuilder(token.image);
+        while (!token.equals(column.getASTNode().jjtGetLastToken())) {
+            token = token.next;
+            name.append(token.image);
+        }
+        return name.toString();
     }
 
     /** Reads the list after IN, in which a parameter that is a collection stands for its elements. */

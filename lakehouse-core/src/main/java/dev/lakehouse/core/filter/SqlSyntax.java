@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class SqlSyntax {
     private static final int MAX_LENGTH = 1_000_000;
 
+    /**
+     * The parser guesses that a backslash before a quote escapes it, and SQL has no such escape. So it is shown this
+     * character instead, which is as wrong outside quotes.
+     */
+    private static final char BACKSLASH_STAND_IN = 1;
+
     private SqlSyntax() {}
 
     static Expression parse(String sql) {
@@ -24,9 +30,10 @@ final class SqlSyntax {
             throw new InvalidInputException("The filter is longer than the limit of " + MAX_LENGTH
                     + " characters. Pass long lists as a parameter: in (?).");
         }
-        CCJSqlParser parser = CCJSqlParserUtil.newParser(sql).withAllowComplexParsing(false);
+        CCJSqlParser parser = CCJSqlParserUtil.newParser(sql.replace('\\', BACKSLASH_STAND_IN))
+                .withAllowComplexParsing(false);
         try {
-            checkDepth(parser);
+            readTokens(parser, sql);
             Expression expression = parser.Expression();
             Token rest = parser.getNextToken();
             if (rest.kind != CCJSqlParserConstants.EOF) {
@@ -41,9 +48,14 @@ final class SqlSyntax {
         }
     }
 
-    private static void checkDepth(CCJSqlParser parser) {
+    /** Checks the depth, and gives each token its own text: with backslashes, and without the spaces after X'..'. */
+    private static void readTokens(CCJSqlParser parser, String sql) {
         int depth = 0;
         for (Token token = parser.getToken(1); token.kind != CCJSqlParserConstants.EOF; token = token.next) {
+            if (token.image.indexOf(BACKSLASH_STAND_IN) >= 0) {
+                token.image = sql.substring(token.absoluteBegin - 1, token.absoluteEnd - 1);
+            }
+            token.image = token.image.stripTrailing();
             depth += token.image.equals("(") ? 1 : token.image.equals(")") ? -1 : 0;
             if (depth > Binder.MAX_DEPTH) {
                 throw Binder.tooDeep();
