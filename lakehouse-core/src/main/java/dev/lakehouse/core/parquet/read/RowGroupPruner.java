@@ -149,6 +149,11 @@ final class RowGroupPruner {
     }
 
     private static boolean isHashedAsHeld(ColumnPlan.Leaf leaf) {
+        if (leaf.stored().getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN) {
+            // Asked for a bloom filter on booleans, parquet-java writes one and puts nothing into it.
+            return false;
+        }
+
         boolean wideDecimal = leaf.type() instanceof DecimalType decimal && Decimals.isWide(decimal);
         return leaf.conversion().equals(ValueConversion.NONE)
                 || (wideDecimal
