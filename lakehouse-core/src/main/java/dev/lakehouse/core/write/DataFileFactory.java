@@ -35,7 +35,7 @@ final class DataFileFactory {
         this.io = version.io();
         this.locations = version.locations();
         this.layout = new FileLayout(table.schema(), table.properties());
-        this.metrics = MetricsConfig.forTable(version.draft());
+        this.metrics = layout.metricsConfig(version.draft());
     }
 
     FileIO io() {

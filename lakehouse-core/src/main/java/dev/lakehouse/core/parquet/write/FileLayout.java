@@ -1,12 +1,17 @@
 package dev.lakehouse.core.parquet.write;
 
+import dev.lakehouse.InvalidInputException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.ListType;
@@ -22,6 +27,9 @@ public final class FileLayout {
     private final Map<String, String> properties;
     private final WriteSettings settings;
     private final MessageType messageType;
+    /** The schema under the names that files have, where {@code a b} is spelt {@code a_x20b}. */
+    private final Schema stored;
+
     private final List<ColumnDescriptor> descriptors;
     private final List<LeafColumn> leaves = new ArrayList<>();
 
@@ -30,8 +38,20 @@ public final class FileLayout {
         this.properties = properties;
         this.settings = WriteSettings.of(properties);
         this.messageType = ParquetSchemaUtil.convert(schema, "table");
+        this.stored = storedSchema(messageType);
         this.descriptors = messageType.getColumns();
         addFields(schema.asStruct(), List.of());
+    }
+
+    private static Schema storedSchema(MessageType messageType) {
+        try {
+            return ParquetSchemaUtil.convert(messageType);
+        } catch (ValidationException e) {
+            throw new InvalidInputException(
+                    "Two columns would have the same name in Parquet files, which spell a space as _x20, and so on. Rename one. "
+                            + e.getMessage(),
+                    e);
+        }
     }
 
     /** Refuses a table whose schema or properties no file could follow. */
@@ -45,6 +65,20 @@ public final class FileLayout {
 
     public List<LeafColumn> leaves() {
         return leaves;
+    }
+
+    /** Iceberg finds a column's metrics mode by its name in the file. */
+    public MetricsConfig metricsConfig(Table table) {
+        MetricsConfig wanted = MetricsConfig.forTable(table);
+
+        Map<String, String> modes = new HashMap<>();
+        for (LeafColumn leaf : leaves) {
+            int id = leaf.field().fieldId();
+            modes.put(
+                    TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + stored.findColumnName(id),
+                    wanted.columnMode(schema.findColumnName(id)).toString());
+        }
+        return MetricsConfig.from(modes, stored, SortOrder.unsorted());
     }
 
     Schema schema() {
