@@ -2,7 +2,6 @@ package dev.lakehouse.core.load;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.column.Names;
-import dev.lakehouse.core.column.SupportedTypes;
 import dev.lakehouse.core.column.Times;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -25,9 +24,7 @@ final class CommonSchema {
     private CommonSchema() {}
 
     static Schema of(List<StructType> files) {
-        Schema schema = new Schema(new CommonSchema().struct("", files).fields());
-        SupportedTypes.check(schema.columns());
-        return schema;
+        return new Schema(new CommonSchema().struct("", files).fields());
     }
 
     private StructType struct(String parent, List<StructType> structs) {

@@ -52,8 +52,9 @@ public final class Load {
         LongAdder rows = new LongAdder();
         ReadAhead.map(reads.workers(), Cursor.over(files), file -> Footer.read(file.input()))
                 .drain(footer -> {
-                    schemas.add(Failures.translating("read the columns of a Parquet file", footer::schema)
-                            .asStruct());
+                    Schema schema = Failures.translating("read the columns of a Parquet file", footer::schema);
+                    SupportedTypes.check(schema.columns());
+                    schemas.add(schema.asStruct());
                     rows.add(footer.rowCount());
                 });
         if (!tables.exists(name)) {
@@ -83,7 +84,6 @@ public final class Load {
         Footer footer = Footer.read(input);
         FolderColumns folders = FolderColumns.of(file, footer.schema(), target);
         Schema schema = folders.schema();
-        SupportedTypes.check(schema.columns());
         Conformer conformer =
                 new Conformer(schema, target, StoredValues::firstInvalid, "Could not load " + file.path() + ". ");
         return conformer.conform(reads.read(Cursor.once(() -> FileScan.plan(

@@ -80,6 +80,9 @@ final class FileSchema {
     }
 
     private Type type(FileField field) {
+        if (field.stored().getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.VariantLogicalTypeAnnotation) {
+            return Types.VariantType.get();
+        }
         return switch (field.kind()) {
             case PRIMITIVE -> primitive(field.stored().asPrimitiveType());
             case STRUCT ->

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lakehouse.StorageException;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.parquet.codec.DamagedDataException;
 import dev.lakehouse.core.parquet.codec.LittleEndian;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.InputFile;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -62,14 +64,27 @@ public final class Footer {
                         + ": it does not end as a Parquet file does. It is cut off, or of another format.");
             }
             int length = LittleEndian.getInt(tail, 0);
-            FileMetaData stored = Util.readFileMetaData(bytes.stream(size - TAIL_BYTES - length, length));
-            if (stored.isSetEncryption_algorithm()) {
-                throw encrypted(file);
-            }
-            return new Footer(new ParquetMetadataConverter().fromParquetMetadata(stored), length);
+            return new Footer(parse(bytes.stream(size - TAIL_BYTES - length, length), file), length);
         } catch (IOException | RuntimeException e) {
             throw Failures.unreadable(file.location(), e);
         }
+    }
+
+    /** The bytes are in memory, so whatever goes wrong is their fault. */
+    private static ParquetMetadata parse(InputStream bytes, InputFile file) {
+        try {
+            FileMetaData stored = Util.readFileMetaData(bytes);
+            if (!stored.isSetEncryption_algorithm()) {
+                // The format asks that a logical type from a later version be read as its physical type.
+                stored.schema.stream()
+                        .filter(element -> element.isSetLogicalType() && !element.logicalType.isSet())
+                        .forEach(SchemaElement::unsetLogicalType);
+                return new ParquetMetadataConverter().fromParquetMetadata(stored);
+            }
+        } catch (IOException | RuntimeException e) {
+            throw new DamagedDataException("its footer", e);
+        }
+        throw encrypted(file);
     }
 
     private static UnsupportedFeatureException encrypted(InputFile file) {

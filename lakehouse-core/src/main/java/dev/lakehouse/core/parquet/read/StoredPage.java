@@ -1,8 +1,11 @@
 package dev.lakehouse.core.parquet.read;
 
+import com.github.luben.zstd.ZstdException;
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.parquet.codec.ByteSource;
 import dev.lakehouse.core.parquet.codec.DamagedDataException;
 import dev.lakehouse.core.parquet.codec.Workbench;
+import io.airlift.compress.MalformedInputException;
 import java.io.IOException;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.DataPageHeaderV2;
@@ -11,6 +14,7 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import shaded.parquet.org.apache.thrift.protocol.TProtocolException;
 
 /** A page whose header has been read, and whose body has not. */
 record StoredPage(PageHeader header, long bodyPosition) {
@@ -19,16 +23,38 @@ record StoredPage(PageHeader header, long bodyPosition) {
 
     private static final int MAX_BYTES = (1 << 30) + (1 << 29);
 
+    /** A larger page holds huge values, and is read only if the heap has room for the copies that a load makes. */
+    private static final int ORDINARY_BYTES = 1 << 28;
+
+    private static final int COPIES = 8;
+
     static StoredPage at(long position, FileBytes bytes) throws IOException {
         FileBytes.Window in = bytes.window(position);
-        StoredPage page = new StoredPage(Util.readPageHeader(in), in.position());
+        StoredPage page = new StoredPage(readHeader(in), in.position());
         bytes.check(page.bodyPosition, page.header.compressed_page_size);
         int size = page.header.uncompressed_page_size;
         if (page.valueCount() < 0 || page.valueCount() > MAX_VALUES || size < 0 || size > MAX_BYTES) {
             throw new DamagedDataException("a page claims " + page.valueCount() + " values in " + size
                     + " bytes, and the limits are " + MAX_VALUES + " and " + MAX_BYTES);
         }
+        long heap = Runtime.getRuntime().maxMemory();
+        if (size > Math.max(ORDINARY_BYTES, heap / COPIES)) {
+            throw new UnsupportedFeatureException("A Parquet file has a page of " + size
+                    + " bytes, which is too large for a heap of " + heap + ". Give the JVM more, with -Xmx.");
+        }
         return page;
+    }
+
+    private static PageHeader readHeader(FileBytes.Window in) throws IOException {
+        long position = in.position();
+        try {
+            return Util.readPageHeader(in);
+        } catch (IOException e) {
+            if (e.getCause() instanceof TProtocolException) {
+                throw new DamagedDataException("the page header at byte " + position, e);
+            }
+            throw e;
+        }
     }
 
     boolean isDictionary() {
@@ -84,9 +110,17 @@ record StoredPage(PageHeader header, long bodyPosition) {
         int levels = v2 == null ? 0 : v2.repetition_levels_byte_length + v2.definition_levels_byte_length;
         System.arraycopy(stored, source.skip(levels), body, 0, levels);
         boolean compressed = v2 == null || v2.is_compressed;
-        bench.compression()
-                .decompress(
-                        compressed ? codec : CompressionCodecName.UNCOMPRESSED, source, body, levels, size - levels);
+        try {
+            bench.compression()
+                    .decompress(
+                            compressed ? codec : CompressionCodecName.UNCOMPRESSED,
+                            source,
+                            body,
+                            levels,
+                            size - levels);
+        } catch (IOException | MalformedInputException | ZstdException | IllegalArgumentException e) {
+            throw new DamagedDataException("the " + codec + " data at byte " + bodyPosition, e);
+        }
         return new ByteSource(body, 0, size);
     }
 }

@@ -7,6 +7,7 @@ import dev.lakehouse.core.column.Decimals;
 import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.column.Times;
 import dev.lakehouse.core.column.Vector;
+import dev.lakehouse.core.parquet.codec.DamagedDataException;
 import dev.lakehouse.core.parquet.codec.LittleEndian;
 import java.util.Arrays;
 import java.util.UUID;
@@ -125,6 +126,7 @@ final class ValueConversion {
         byte[] data = new byte[Capacity.exactly((long) values.size() * Decimals.WIDE_BYTES)];
         int[] offsets = new int[values.size() + 1];
         for (int i = 0; i < values.size(); i++) {
+            checkDecimalFits(values.data(), values.offsets()[i], values.offsets()[i + 1], Decimals.WIDE_BYTES);
             Decimals.widen(values.data(), values.offsets()[i], values.offsets()[i + 1], data, offsets[i]);
             offsets[i + 1] = offsets[i] + Decimals.WIDE_BYTES;
         }
@@ -132,11 +134,21 @@ final class ValueConversion {
     }
 
     private static long twosComplement(byte[] data, int at, int length) {
+        checkDecimalFits(data, at, at + length, Long.BYTES);
         long value = length == 0 ? 0 : data[at];
         for (int i = 1; i < length; i++) {
             value = value << Byte.SIZE | (data[at + i] & 0xff);
         }
         return value;
+    }
+
+    /** The bytes in front of the last {@code kept} may only repeat the sign. */
+    private static void checkDecimalFits(byte[] data, int from, int to, int kept) {
+        for (int at = from; at < to - kept; at++) {
+            if (data[at] != data[to - kept] >> 7) {
+                throw new DamagedDataException("a decimal has more digits than its column's precision");
+            }
+        }
     }
 
     private static long halfFloat(byte[] data, int at, int length) {
