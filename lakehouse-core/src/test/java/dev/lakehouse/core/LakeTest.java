@@ -4,6 +4,7 @@ import dev.lakehouse.Decimal;
 import dev.lakehouse.LakeScan;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
+import dev.lakehouse.Rows;
 import dev.lakehouse.TableBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,6 +72,11 @@ public abstract class LakeTest {
 
     protected static List<Long> ids(LakeScan scan) {
         return scan.select("id").list(Long.class);
+    }
+
+    /** Gives each row as Java prints a map. */
+    protected static List<String> texts(Rows rows) {
+        return rows.list().stream().map(row -> row.toMap().toString()).toList();
     }
 
     /** Lists the files in the warehouse whose names end in a suffix. */

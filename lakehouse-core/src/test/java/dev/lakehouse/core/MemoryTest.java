@@ -1,0 +1,80 @@
+package dev.lakehouse.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakehouse.Column;
+import dev.lakehouse.LakeTable;
+import dev.lakehouse.Lakehouse;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/** Tables far larger than the heap of the JVM that writes and reads them. */
+class MemoryTest extends LakeTest {
+    record Event(long id, int shard, String name, double amount) {}
+
+    @Test
+    void sixtyMillionRowsAreAppendedAndScannedIn512Megabytes() {
+        lake.newTable(Load.TABLE).schema(Event.class).create();
+
+        appendAndScan("512m", 60_000_000);
+    }
+
+    @Test
+    void tenThousandPartitionsInRandomOrderGetOneFileEachIn128Megabytes() {
+        LakeTable events = lake.newTable(Load.TABLE)
+                .schema(Event.class)
+                .partitionBy("shard")
+                .create();
+
+        appendAndScan("128m", 4_000_000);
+
+        assertThat(dataFiles(events))
+                .extracting(file -> file.partition().get(0, Integer.class))
+                .hasSize(Load.SHARDS)
+                .doesNotHaveDuplicates();
+    }
+
+    private void appendAndScan(String heap, long rows) {
+        List<String> output = Programs.run(
+                folder,
+                Programs.java(
+                        List.of("-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError"),
+                        System.getProperty("java.class.path"),
+                        Load.class,
+                        String.valueOf(rows)));
+
+        assertThat(output).containsExactly(rows + " rows whose ids add up to " + rows * (rows - 1) / 2);
+    }
+
+    /** Fills the table of the lakehouse in the working folder, and reads all of it back. */
+    static final class Load {
+        static final String TABLE = "big.events";
+        static final int SHARDS = 10_000;
+
+        private Load() {}
+
+        public static void main(String[] arguments) {
+            try (Lakehouse lake = Lakehouse.local(Path.of("lake"))) {
+                LakeTable events = lake.table(TABLE);
+                Random random = new Random(0);
+                events.append(LongStream.range(0, Long.parseLong(arguments[0]))
+                        .mapToObj(id -> new Event(id, random.nextInt(SHARDS), "event-" + id, id % 1000 / 4.0)));
+                LongAdder rows = new LongAdder();
+                LongAdder sum = new LongAdder();
+                events.scan().forEachBatch(batch -> {
+                    Column ids = batch.column("id");
+                    rows.add(batch.rowCount());
+                    sum.add(IntStream.range(0, batch.rowCount())
+                            .mapToLong(ids::getLong)
+                            .sum());
+                });
+                System.out.println(rows + " rows whose ids add up to " + sum);
+            }
+        }
+    }
+}
