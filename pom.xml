@@ -42,6 +42,12 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>lakehouse-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-api</artifactId>
         <version>${iceberg.version}</version>
@@ -239,6 +245,7 @@
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
         </configuration>
       </plugin>
@@ -264,4 +271,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Tests against other engines, which scripts/install-tools installs. -->
+    <profile>
+      <id>interop</id>
+      <modules>
+        <module>interop-tests</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>
