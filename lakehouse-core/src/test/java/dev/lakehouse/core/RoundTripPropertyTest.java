@@ -56,7 +56,13 @@ class RoundTripPropertyTest extends LakeTest {
 
         model.commits().forEach(table::append);
 
-        StockIceberg.read(table).byId().assertEqualTo(model.plain(), "Iceberg's read of " + model);
+        // Iceberg's table scan loses the nulls of a struct whose field it fills in from the partition. Its reader of
+        // single files, which checkFile uses, does not.
+        if (model.partitioning().stream()
+                .noneMatch(term -> term.transform().equals("identity")
+                        && term.column().names().size() > 1)) {
+            StockIceberg.read(table).byId().assertEqualTo(model.plain(), "Iceberg's scan of " + model);
+        }
         PlainRows.of(table.scan()).byId().assertEqualTo(model.plain(), "our read of " + model);
         for (DataFile file : dataFiles(table)) {
             checkFile(table.iceberg(), file);
@@ -81,6 +87,8 @@ class RoundTripPropertyTest extends LakeTest {
         List<Map<String, Object>> rows = records.stream()
                 .map(record -> model.rows().get(Math.toIntExact(record.get(0, Long.class))))
                 .toList();
+        PlainRows.of(model.schema(), records)
+                .assertEqualTo(PlainRows.of(model.schema(), rows), "Iceberg's read of " + model);
         checkPartition(file, rows);
         model.sorting().stream()
                 .map(Term.Sort::order)

@@ -83,7 +83,7 @@ public final class PartitionFilter {
 
     /** Releases of Iceberg have put times before 1970 one unit too early or too late. */
     private static ValueSet units(long low, long high) {
-        return ValueSet.ranks(low < 0 ? low - 1 : low, high < 0 ? high + 1 : high);
+        return ValueSet.ranks(low < 0 && low != Long.MIN_VALUE ? low - 1 : low, high < 0 ? high + 1 : high);
     }
 
     /** Truncation moves a value down, by less than the width or to one of its prefixes. */

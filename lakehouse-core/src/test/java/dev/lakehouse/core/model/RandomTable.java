@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** A table's description and rows. A row's id is its position. */
@@ -45,6 +46,18 @@ public record RandomTable(
         int rowCount = 1 + dice.nextInt(dice.oneIn(40) ? 25_000 : dice.pick(3, 100, 700, 700, 2000));
         return new RandomTable(
                 schema, partitioning, sorting, properties(dice, schema, rowCount), values.rows(schema, rowCount));
+    }
+
+    /** Makes a small table of one column, without metrics, so that only its partitions can prune. */
+    public static RandomTable partitionedBy(Dice dice, Type type, String transform) {
+        Schema schema = new Schema(RandomSchemas.ID, NestedField.optional(2, "x", type));
+        Style style = new Style(dice.pick(List.of(Spread.EDGES, Spread.ANY)), 0.1, Reach.HALFWAY);
+        return new RandomTable(
+                schema,
+                List.of(new Term(ColumnPath.all(schema).get(1), transform, 2 + dice.nextInt(3))),
+                List.of(),
+                Map.of("write.metadata.metrics.default", "none"),
+                new RandomValues(dice, field -> style).rows(schema, 10));
     }
 
     private static boolean isOn(Term term, NestedField field) {

@@ -4,7 +4,6 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -29,16 +28,18 @@ public record Term(ColumnPath column, String transform, int size) {
     }
 
     static Term next(Dice dice, ColumnPath column) {
-        List<String> transforms = new ArrayList<>(
-                switch (column.type().typeId()) {
-                    case BOOLEAN, FLOAT, DOUBLE -> List.of("identity");
-                    case DATE -> List.of("bucket", "year", "month", "day");
-                    case TIMESTAMP -> List.of("bucket", "year", "month", "day", "hour");
-                    case TIME, UUID, FIXED -> List.of("bucket");
-                    default -> List.of("bucket", "truncate", "truncate");
-                });
-        transforms.add(dice.oneIn(6) ? "void" : "identity");
-        return new Term(column, dice.pick(transforms), 1 + dice.nextInt(4));
+        return new Term(column, dice.oneIn(12) ? "void" : dice.pick(transforms(column.type())), 1 + dice.nextInt(4));
+    }
+
+    /** Lists the transforms that a type allows, other than void. */
+    public static List<String> transforms(Type type) {
+        return switch (type.typeId()) {
+            case BOOLEAN, FLOAT, DOUBLE -> List.of("identity");
+            case DATE -> List.of("identity", "bucket", "year", "month", "day");
+            case TIMESTAMP -> List.of("identity", "bucket", "year", "month", "day", "hour");
+            case TIME, UUID, FIXED -> List.of("identity", "bucket");
+            default -> List.of("identity", "bucket", "truncate");
+        };
     }
 
     String text() {
