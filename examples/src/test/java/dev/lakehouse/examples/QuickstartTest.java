@@ -30,7 +30,7 @@ class QuickstartTest {
             try (Stream<Path> firstDay = Files.find(
                     folder,
                     5,
-                    (path, attributes) -> path.toString().endsWith("-00000.parquet") && attributes.size() > 10_000)) {
+                    (path, attributes) -> path.toString().endsWith("-00000.parquet") && attributes.size() > 3_000)) {
                 quickstart.withFile(firstDay.findFirst().orElseThrow());
             }
             assertThat(screen.toString(UTF_8)).contains("86,402 rows now, and had 86,400");

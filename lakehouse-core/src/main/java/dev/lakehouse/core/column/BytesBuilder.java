@@ -33,10 +33,12 @@ public final class BytesBuilder extends VectorBuilder {
     public boolean addAscii(String text) {
         int count = text.length();
         reserveData(count);
+        byte[] target = data;
+        int start = length;
         int seen = 0;
         for (int i = 0; i < count; i++) {
             char c = text.charAt(i);
-            data[length + i] = (byte) c;
+            target[start + i] = (byte) c;
             seen |= c;
         }
         if (seen >= 0x80) {

@@ -63,9 +63,13 @@ public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, St
 
     final void reserve(int rows) {
         if (rows > nulls.length - size) {
-            nulls = Arrays.copyOf(nulls, Capacity.grown(nulls.length, (long) size + rows));
-            grow(nulls.length);
+            growBy(rows);
         }
+    }
+
+    private void growBy(int rows) {
+        nulls = Arrays.copyOf(nulls, Capacity.grown(nulls.length, (long) size + rows));
+        grow(nulls.length);
     }
 
     abstract void grow(int capacity);

@@ -66,8 +66,12 @@ abstract class Appender {
         }
         MethodHandle isNull = MethodHandles.dropArguments(
                 Handles.function(Objects.class, "isNull", boolean.class, Object.class), 0, VectorBuilder.class);
-        MethodHandle addNull = Handles.method(Appender.class, "addNull", void.class, VectorBuilder.class)
-                .bindTo(this);
+        // Naming the builder's own class makes a null cost no more than marking it.
+        MethodHandle addNull = required
+                ? Handles.method(Appender.class, "addNull", void.class, VectorBuilder.class)
+                        .bindTo(this)
+                : Handles.method(VectorBuilder.of(type).getClass(), "addNull", void.class)
+                        .asType(MethodType.methodType(void.class, VectorBuilder.class));
         return MethodHandles.guardWithTest(
                         isNull, MethodHandles.dropArguments(addNull, 1, Object.class), bound("addPresent"))
                 .asType(wanted);

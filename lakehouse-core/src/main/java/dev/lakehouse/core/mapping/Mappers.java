@@ -10,11 +10,11 @@ import dev.lakehouse.core.flow.Caches;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.ReadAhead;
 import dev.lakehouse.core.flow.Workers;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** Binds Java classes to schemas, and remembers the bindings so that the JIT's work on them is not lost. */
 public final class Mappers {
     private static final int MAX_BINDINGS = 500;
-    private static final int ROWS_PER_TASK = BatchSource.BATCH_ROWS / 2;
+    /** Objects take several times the bytes of their vectors, and those that wait for the reader burden the collector. */
+    private static final long BYTES_PER_TASK = 1 << 19;
 
     private final Workers workers;
     private final Cache<List<Object>, Getter> getters = Caches.of(MAX_BINDINGS, getter -> 1);
@@ -49,9 +50,12 @@ public final class Mappers {
         AtomicLong rowsSeen = new AtomicLong();
         Cursor<Part> parts = source.batches().flatMap(batch -> {
             long rowsBefore = rowsSeen.getAndAdd(batch.size());
-            return Cursor.over(IntStream.iterate(0, from -> from < batch.size(), from -> from + ROWS_PER_TASK)
-                    .mapToObj(from -> new Part(batch, from, Math.min(batch.size(), from + ROWS_PER_TASK), rowsBefore))
-                    .toList());
+            List<Part> cut = new ArrayList<>();
+            for (int from = 0, to; from < batch.size(); from = to) {
+                to = batch.endWithin(from, batch.size(), BYTES_PER_TASK);
+                cut.add(new Part(batch, from, to, rowsBefore));
+            }
+            return Cursor.over(cut);
         });
         // Cached rows outlive the workers.
         return workers.isOpen()

@@ -139,10 +139,16 @@ final class ObjectGetter implements Getter {
                     : held;
             return MethodHandles.explicitCastArguments(value, value.type().changeReturnType(raw));
         }
-        return natural
-                ? Handles.function(ObjectGetter.class, "boxed", Object.class, Vector.class, int.class)
-                : Handles.method(Getter.class, "get", Object.class, Vector.class, int.class)
-                        .bindTo(Getters.of(column, source, wanted));
+        if (!natural) {
+            return Handles.method(Getter.class, "get", Object.class, Vector.class, int.class)
+                    .bindTo(Getters.of(column, source, wanted));
+        }
+        // A test of its own for each field keeps the dictionary's case small enough to be inlined.
+        MethodHandle any = Handles.function(ObjectGetter.class, "boxed", Object.class, Vector.class, int.class);
+        return MethodHandles.guardWithTest(
+                Handles.function(ObjectGetter.class, "isEncoded", boolean.class, Vector.class),
+                Handles.function(ObjectGetter.class, "entry", Object.class, Vector.class, int.class),
+                any);
     }
 
     static long held(String column, Class<?> primitive, Vector vector, int row) {
@@ -150,6 +156,15 @@ final class ObjectGetter implements Getter {
             throw Getters.nullInPrimitive(column, primitive);
         }
         return vector instanceof DictionaryVector encoded ? encoded.longAt(row) : ((LongVector) vector).values()[row];
+    }
+
+    static boolean isEncoded(Vector vector) {
+        return vector instanceof DictionaryVector;
+    }
+
+    static @Nullable Object entry(Vector vector, int row) {
+        boolean[] nulls = vector.nulls();
+        return nulls != null && nulls[row] ? null : ((DictionaryVector) vector).value(row);
     }
 
     static @Nullable Object boxed(Vector vector, int row) {

@@ -34,6 +34,14 @@ final class RowGroupPipeline implements AutoCloseable {
 
     private static final int MAX_GROUP_ROWS = 1_000_000;
 
+    /**
+     * Unless the table sets a size, a group ends once it has this many bytes and rows. Larger ones compress hardly better,
+     * and live long enough for the collector to move them to the old generation.
+     */
+    private static final long AMPLE_BYTES = 32 << 20;
+
+    private static final int AMPLE_ROWS = 100_000;
+
     /** A smaller row group is encoded by a single task. */
     private static final long MIN_PARALLEL_BYTES = 1 << 18;
 
@@ -77,7 +85,8 @@ final class RowGroupPipeline implements AutoCloseable {
             // A batch is split only if it would not fit an empty group, so that pages stay as long as batches.
             to = rows.endWithin(from, rows.size(), maxBytes);
             long bytes = rows.byteSize(from, to);
-            if (groupBytes + bytes > maxBytes || groupRows + to - from > MAX_GROUP_ROWS) {
+            boolean ample = !settings.rowGroupBytesChosen() && groupBytes >= AMPLE_BYTES && groupRows >= AMPLE_ROWS;
+            if (ample || groupBytes + bytes > maxBytes || groupRows + to - from > MAX_GROUP_ROWS) {
                 submitGroup();
             }
             group.add(rows.slice(from, to));
@@ -117,13 +126,7 @@ final class RowGroupPipeline implements AutoCloseable {
         if (group.isEmpty()) {
             return;
         }
-        while (!inFlight.isEmpty()
-                && (bytesInFlight + 2 * groupBytes
-                                > Math.min(
-                                        memory.getAsLong(),
-                                        groupBytes * (context.workers().threads() + GROUPS_IN_MEMORY)
-                                                + MAX_GROUPS_IN_FLIGHT * MIN_PARALLEL_BYTES)
-                        || inFlight.size() >= MAX_GROUPS_IN_FLIGHT)) {
+        while (!inFlight.isEmpty() && !hasRoomForGroup()) {
             awaitOldest();
         }
         PartitionFiles files = current();
@@ -142,6 +145,15 @@ final class RowGroupPipeline implements AutoCloseable {
         group = new ArrayList<>();
         groupBytes = 0;
         groupRows = 0;
+    }
+
+    /** Room means memory for this group and the next, and workers that could use more. */
+    private boolean hasRoomForGroup() {
+        long enoughWork = Math.max(groupBytes, MAX_GROUPS_IN_FLIGHT * MIN_PARALLEL_BYTES)
+                * context.workers().threads();
+        return inFlight.size() < MAX_GROUPS_IN_FLIGHT
+                && bytesInFlight + 2 * groupBytes <= memory.getAsLong()
+                && bytesInFlight <= enoughWork;
     }
 
     /** Starts the tasks that fill in the chunks. The largest columns go first, so that none is left to run alone at the end. */

@@ -27,18 +27,23 @@ public final class ChunkEncoder {
     /** A dictionary is given up at once if more than this share of the first values is distinct. */
     private static final double MAX_DISTINCT_SHARE = 0.75;
 
+    private static final int HASTY_LEVEL = -3;
+    private static final int MIN_TELLING_PAGE_BYTES = 4096;
+
     private final LeafColumn leaf;
     private final WriteSettings settings;
     private final List<StructVector> batches;
     private final Workbench bench;
     private final long valueCount;
     private final ByteSink page = new ByteSink();
+    private int level;
 
     private ChunkEncoder(LeafColumn leaf, WriteSettings settings, List<StructVector> batches, Workbench bench) {
         this.leaf = leaf;
         this.settings = settings;
         this.batches = batches;
         this.bench = bench;
+        this.level = settings.level();
         this.valueCount = batches.stream()
                 .mapToLong(batch -> leaf.values(batch).countPresent())
                 .sum();
@@ -48,10 +53,13 @@ public final class ChunkEncoder {
     public static EncodedChunk encode(
             LeafColumn leaf, WriteSettings settings, List<StructVector> batches, Workbench bench) {
         ChunkEncoder encoder = new ChunkEncoder(leaf, settings, batches, bench);
-        boolean triesDictionary = leaf.allowsDictionary()
+        boolean triesDictionary = leaf.dictionary().isWorthTrying()
                 && encoder.valueCount > 0
                 && leaf.field().type().typeId() != Type.TypeID.BOOLEAN;
         EncodedChunk chunk = triesDictionary ? encoder.withDictionary() : null;
+        if (triesDictionary && chunk == null) {
+            leaf.dictionary().failed(encoder.valueCount);
+        }
         return chunk != null ? chunk : encoder.withoutDictionary();
     }
 
@@ -76,14 +84,15 @@ public final class ChunkEncoder {
         for (Shredder source = new Shredder(leaf, settings, batches); source.nextPage(); ) {
             Vector values = source.values();
             int[] ids = bench.ints(values.size());
-            dictionary.lookUp(values, ids);
+            boolean first = Double.isNaN(bytesWithout) && values.size() > 0;
+            if (!dictionary.lookUp(
+                    values, ids, first ? (int) Math.max(1, MAX_DISTINCT_SHARE * values.size()) : Integer.MAX_VALUE)) {
+                return null;
+            }
             Vector entries = dictionary.entries();
             int width = Math.max(1, BitPacking.widthOf(Math.max(0, entries.size() - 1)));
             page.clear();
-            if (Double.isNaN(bytesWithout) && values.size() > 0) {
-                if (entries.size() > Math.max(1, MAX_DISTINCT_SHARE * values.size())) {
-                    return null;
-                }
+            if (first) {
                 writeValues(values);
                 bytesWithout = (double) page.size() / values.size() * valueCount;
                 page.clear();
@@ -103,6 +112,7 @@ public final class ChunkEncoder {
                     entries.size() < values.size() / 2 ? used(entries, ids, values.size()) : values);
         }
         Vector entries = dictionary.entries();
+        level = settings.level();
         page.clear();
         PlainEncoding.encode(entries, leaf.stored(), page);
         chunk.dictionary = new DictionaryPage(compress(), page.size(), entries.size(), Encoding.PLAIN);
@@ -118,10 +128,11 @@ public final class ChunkEncoder {
             seen[ids[i]] = true;
         }
         PageValues used = PageValues.of(entries.type());
-        for (int id = 0; id < seen.length; id++) {
-            if (seen[id]) {
-                used.addFlat(entries, id, id + 1);
+        for (int from = 0, to = 0; from < seen.length; from = ++to) {
+            while (to < seen.length && seen[to]) {
+                to++;
             }
+            used.addFlat(entries, from, to);
         }
         return used.view();
     }
@@ -171,7 +182,12 @@ public final class ChunkEncoder {
     }
 
     private BytesInput compress() {
-        return BytesInput.from(bench.compression().compress(settings.codec(), settings.level(), page));
+        byte[] compressed = bench.compression().compress(settings.codec(), level, page);
+        // Packed random values do not shrink, and the pages that follow are then searched only in passing.
+        level = compressed.length > 0.99 * page.size() && page.size() > MIN_TELLING_PAGE_BYTES
+                ? Math.min(settings.level(), HASTY_LEVEL)
+                : settings.level();
+        return BytesInput.from(compressed);
     }
 
     private @Nullable BloomFilter newBloomFilter(long distinctAtMost) {

@@ -33,18 +33,22 @@ final class DictionaryBuilder {
         return entries.view();
     }
 
-    /** Writes the id of each value, adding those that are new. */
-    void lookUp(Vector values, int[] out) {
+    /** Writes the id of each value, adding those that are new. It stops and returns false once it has too many entries. */
+    boolean lookUp(Vector values, int[] out, int maxEntries) {
         // The loops over known values leave the table alone, so the JIT keeps it in registers.
         for (int row = 0; row < values.size(); ) {
             row = values instanceof LongVector longs
                     ? lookUpKnown(longs.values(), row, values.size(), out)
                     : lookUpKnown((BytesVector) values, row, out);
             if (row < values.size()) {
+                if (entries.count >= maxEntries) {
+                    return false;
+                }
                 out[row] = add(values, row);
                 row++;
             }
         }
+        return true;
     }
 
     /** Returns the first row whose value is new. */
@@ -125,7 +129,7 @@ final class DictionaryBuilder {
         entries.addFlat(values, row, row + 1);
         place(values instanceof LongVector longs ? longs.values()[row] : word((BytesVector) values, row), id);
         if (entries.count * SLOTS_PER_ENTRY > ids.length) {
-            resize(ids.length * 4);
+            resize(ids.length * (ids.length < 1 << 16 ? 4 : 2));
         }
         return id;
     }

@@ -112,8 +112,8 @@ public final class FileLayout {
                     field,
                     descriptors.get(leaves.size()),
                     path,
-                    WriteSettings.flag(
-                            properties, TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + name, true),
+                    new DictionaryPolicy(WriteSettings.flag(
+                            properties, TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + name, true)),
                     WriteSettings.flag(properties, TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + name, true),
                     bloomFilter
                             ? WriteSettings.probability(

@@ -18,7 +18,7 @@ public record LeafColumn(
         NestedField field,
         ColumnDescriptor descriptor,
         List<Step> path,
-        boolean allowsDictionary,
+        DictionaryPolicy dictionary,
         boolean hasStatistics,
         double bloomFilterError) {
     /** A step to a struct's field at a position, or to the elements of a list or map. */

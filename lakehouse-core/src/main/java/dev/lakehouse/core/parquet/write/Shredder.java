@@ -14,6 +14,8 @@ import java.util.List;
 
 /** Walks the rows of a row group for one leaf, and collects the levels and the non-null values of one page at a time. */
 final class Shredder {
+    private static final int STRIDE = 8;
+
     private final LeafColumn leaf;
     private final WriteSettings settings;
     private final Iterator<StructVector> batches;
@@ -133,7 +135,9 @@ final class Shredder {
         }
         firstSlot = slotOf(from);
         int slots = slotOf(to) - firstSlot;
-        slotLevels = slotLevels.length >= slots ? slotLevels : new int[Capacity.grown(slotLevels.length, slots)];
+        slotLevels = slotLevels.length >= slots + STRIDE
+                ? slotLevels
+                : new int[Capacity.grown(slotLevels.length, (long) slots + STRIDE)];
         defineSlots(firstSlot, firstSlot + slots, slotLevels, 0);
         for (int at = from; at < to; at++) {
             addEntries(0, at, 0, 0, 0);
@@ -184,10 +188,14 @@ final class Shredder {
     }
 
     private void addElements(int first, int end, int repeats) {
-        reserve(entries + end - first);
-        for (int i = 0; i < end - first; i++) {
-            repetition[entries + i] = greatestRepetition;
-            definition[entries + i] = slotLevels[first - firstSlot + i];
+        reserve(entries + end - first + STRIDE);
+        // Most lists are short, and copying a few levels too many is cheaper than a loop whose length cannot be
+        // predicted.
+        for (int done = 0; done < end - first; done += STRIDE) {
+            for (int i = 0; i < STRIDE; i++) {
+                repetition[entries + done + i] = greatestRepetition;
+            }
+            System.arraycopy(slotLevels, first - firstSlot + done, definition, entries + done, STRIDE);
         }
         repetition[entries] = repeats;
         entries += end - first;

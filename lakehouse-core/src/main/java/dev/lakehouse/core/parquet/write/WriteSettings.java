@@ -20,6 +20,7 @@ public record WriteSettings(
         boolean delta,
         long fileBytes,
         long rowGroupBytes,
+        boolean rowGroupBytesChosen,
         int pageBytes,
         int pageRows,
         int dictionaryBytes,
@@ -47,6 +48,7 @@ public record WriteSettings(
                         PARQUET_ROW_GROUP_SIZE_BYTES_DEFAULT,
                         1,
                         Long.MAX_VALUE),
+                properties.containsKey(PARQUET_ROW_GROUP_SIZE_BYTES),
                 count(properties, PARQUET_PAGE_SIZE_BYTES, PARQUET_PAGE_SIZE_BYTES_DEFAULT),
                 count(properties, PARQUET_PAGE_ROW_LIMIT, PARQUET_PAGE_ROW_LIMIT_DEFAULT),
                 (int) number(
