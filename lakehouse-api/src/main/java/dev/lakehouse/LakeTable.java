@@ -3,7 +3,8 @@ package dev.lakehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -12,11 +13,8 @@ import org.apache.iceberg.Table;
 
 /**
  * A handle on one Iceberg table. It is thread-safe and never stale: every call sees the latest commit.
- *
- * <p>A write is one atomic commit, durable before the call returns. If it fails, or the thread is interrupted, the
- * table stays as it was.
  */
-public interface LakeTable {
+public interface LakeTable extends TableWrites {
     /** Returns the full name, such as {@code sales.orders}. */
     String name();
 
@@ -54,18 +52,21 @@ public interface LakeTable {
     Optional<Snapshot> currentSnapshot();
 
     /**
-     * Appends records, beans, maps or {@link Row}s. Their names are matched to the columns, and an optional column that
-     * they lack is null.
+     * Makes a write exactly-once. If this writer has already committed this sequence number to the table, the write does
+     * nothing and reports {@link Commit#replayed()}. Sequences may be committed in any order.
      *
-     * @throws InvalidInputException naming the column, the row and the value, if a value does not fit
+     * <pre>{@code
+     * long next = orders.lastSequence("importer").orElse(0) + 1;
+     * orders.once("importer", next).append(batch);
+     * }</pre>
      */
-    Commit append(Iterable<?> objects);
+    TableWrites once(String writerId, long sequence);
 
-    /** Appends as {@link #append(Iterable)} does, in bounded memory however long the stream is, and closes the stream. */
-    Commit append(Stream<?> objects);
+    /** Returns the greatest sequence number that a writer has committed with {@link #once}. */
+    OptionalLong lastSequence(String writerId);
 
-    /** Appends the result of a scan or any other {@code Rows}, matching columns by name. */
-    Commit append(Rows rows);
+    /** Commits everything that the block does to its table together. See {@link Lakehouse#transaction}. */
+    void transaction(Consumer<? super LakeTable> block);
 
     /** Starts a scan of all rows and columns. */
     LakeScan scan();

@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.Catalog;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +83,21 @@ public interface Lakehouse extends AutoCloseable {
      */
     Commit load(String table, Path... sources);
 
+    /**
+     * Runs a block once, and commits everything that it did to the transaction's tables atomically. If the block throws,
+     * nothing is committed and no file is left.
+     *
+     * <pre>{@code
+     * lake.transaction(tx -> {
+     *     tx.table("sales.orders").append(orders);
+     *     tx.table("sales.lines").append(lines);
+     * });
+     * }</pre>
+     *
+     * @throws CommitConflictException if another writer changed rows or properties that the block had read
+     */
+    void transaction(Consumer<? super LakeTransaction> block);
+
     /** Views records or beans as {@code Rows}, with the schema that {@link TableBuilder#schema(Class)} would give. */
     <T> Rows rows(Class<T> type, Iterable<? extends T> objects);
 
@@ -116,6 +133,9 @@ public interface Lakehouse extends AutoCloseable {
     /** Removes one property of a namespace, if it is set. */
     void removeNamespaceProperty(String namespace, String key);
 
+    /** Returns Iceberg's own view of the catalog, which is also a {@code ViewCatalog} and a {@code SupportsNamespaces}. */
+    Catalog iceberg();
+
     /** Frees every thread, connection and temporary file. Calls that are still running fail. */
     @Override
     void close();
@@ -128,6 +148,7 @@ public interface Lakehouse extends AutoCloseable {
         private Compute compute = Compute.embedded();
         private ProgressListener progress = report -> {};
         private boolean readOnly;
+        private boolean upgradeMetastore;
 
         private Builder() {}
 
@@ -161,9 +182,15 @@ public interface Lakehouse extends AutoCloseable {
             return this;
         }
 
-        /** Refuses every write. The lakehouse must exist already. */
+        /** Refuses every write, and so needs only the right to read. The catalog must exist already. */
         public Builder readOnly() {
             this.readOnly = true;
+            return this;
+        }
+
+        /** Allows a migration of the metastore after which older releases cannot open it. Other migrations need no leave. */
+        public Builder upgradeMetastore() {
+            this.upgradeMetastore = true;
             return this;
         }
 
@@ -184,7 +211,8 @@ public interface Lakehouse extends AutoCloseable {
                     .orElseThrow(
                             () -> new UnsupportedFeatureException(
                                     "Only the Lakehouse API is on the classpath. Add the dependency dev.lakehouse:lakehouse-core."))
-                    .open(new LakehouseSettings(metastore, storage, compute, name, readOnly, progress));
+                    .open(new LakehouseSettings(
+                            metastore, storage, compute, name, readOnly, upgradeMetastore, progress));
         }
     }
 }

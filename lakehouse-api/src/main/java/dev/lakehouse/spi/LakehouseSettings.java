@@ -18,4 +18,5 @@ public record LakehouseSettings(
         Compute compute,
         @Nullable String name,
         boolean readOnly,
+        boolean upgradeMetastore,
         ProgressListener progress) {}

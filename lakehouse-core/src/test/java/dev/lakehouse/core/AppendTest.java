@@ -31,7 +31,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -352,20 +351,16 @@ class AppendTest extends LakeTest {
     void writersInTwoLakehousesAllSucceed() {
         LakeTable orders = newOrders().create();
         try (Lakehouse other = Lakehouse.local(folder.resolve("lake"))) {
-            IntStream.range(0, 4)
-                    .mapToObj(writer -> CompletableFuture.runAsync(
-                            () -> {
-                                LakeTable table = (writer % 2 == 0 ? lake : other).table("sales.orders");
-                                IntStream.range(10 * writer, 10 * writer + 10)
-                                        .forEach(id -> table.append(orders(id, id + 1)));
-                            },
-                            task -> new Thread(task).start()))
-                    .toList()
-                    .forEach(CompletableFuture::join);
+            Threads.run(4, writer -> {
+                LakeTable table = (writer % 2 == 0 ? lake : other).table("sales.orders");
+                IntStream.range(10 * writer, 10 * writer + 10).forEach(id -> table.append(orders(id, id + 1)));
+            });
         }
 
         assertThat(orders.scan().list(Order.class)).containsExactlyInAnyOrderElementsOf(orders(0, 40));
-        assertThat(files(".avro")).as("a manifest and a list for each commit").hasSize(80);
+        assertThat(files(".avro"))
+                .as("a manifest and a list for each commit")
+                .hasSize(2 * orders.snapshots().size());
     }
 
     @Test

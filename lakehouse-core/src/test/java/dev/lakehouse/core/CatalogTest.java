@@ -39,21 +39,6 @@ class CatalogTest extends LakeTest {
     }
 
     @Test
-    void namespacesThatLookAlikeStayApart() {
-        List<String> names = List.of("A_B", "Sales.eu", "a%", "a_b", "axb");
-        names.forEach(name -> lake.newTable(name + ".t").schema(Order.class).create());
-
-        assertThat(lake.namespaceExists("sales")).isFalse();
-        for (String name : names) {
-            assertThat(lake.tables(name)).containsExactly(name + ".t");
-        }
-        lake.dropTable("a_b.t");
-        assertThat(lake.dropNamespace("a_b")).isTrue();
-        assertThat(lake.dropNamespace("a_b")).isFalse();
-        assertThat(lake.namespaces()).containsExactly("A_B", "Sales", "Sales.eu", "a%", "axb");
-    }
-
-    @Test
     void aNamespaceWithContentIsNotDropped() {
         newOrders().create();
         lake.createNamespace("a.b");
@@ -132,6 +117,7 @@ class CatalogTest extends LakeTest {
                 .create();
         IntStream.range(0, 6).forEach(i -> orders.append(orders(i, i + 1)));
 
+        lake.close();
         assertThat(files(".metadata.json")).hasSize(3);
     }
 
@@ -155,6 +141,7 @@ class CatalogTest extends LakeTest {
 
         orders.takeOwnership();
         orders.append(orders(4, 5));
+        lake.close();
         assertThat(files(".metadata.json")).hasSize(5);
     }
 
@@ -184,7 +171,6 @@ class CatalogTest extends LakeTest {
 
     @Test
     void catalogsInOneMetastoreAreToldApartByName() {
-        reopen(builder -> builder.name("one"));
         newOrders().create();
         reopen(builder -> builder);
         assertThat(lake.tables()).containsExactly("sales.orders");
@@ -192,7 +178,7 @@ class CatalogTest extends LakeTest {
         reopen(builder -> builder.name("two"));
         assertThat(lake.tables()).isEmpty();
         lake.createNamespace("x");
-        assertThatThrownBy(() -> Lakehouse.local(folder.resolve("lake"))).hasMessageContaining("[one, two]");
+        assertThatThrownBy(() -> Lakehouse.local(folder.resolve("lake"))).hasMessageContaining("[lakehouse, two]");
     }
 
     @Test

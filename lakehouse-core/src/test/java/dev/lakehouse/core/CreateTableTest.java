@@ -13,8 +13,6 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.DecimalType;
@@ -141,11 +139,7 @@ class CreateTableTest extends LakeTest {
 
     @Test
     void threadsThatRaceToCreateATableAllGetIt() {
-        IntStream.range(0, 8)
-                .mapToObj(i -> CompletableFuture.runAsync(
-                        () -> newOrders().createIfAbsent().append(orders(i, i + 1)), task -> new Thread(task).start()))
-                .toList()
-                .forEach(CompletableFuture::join);
+        Threads.run(8, i -> newOrders().createIfAbsent().append(orders(i, i + 1)));
 
         assertThat(ids(lake.table("sales.orders").scan())).containsExactlyInAnyOrder(0L, 1L, 2L, 3L, 4L, 5L, 6L, 7L);
     }

@@ -6,8 +6,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** Runs Iceberg's tasks at once. Given a real pool, Iceberg would poll it every 10 ms; given none, it uses a static one. */
-public final class CallingThread extends AbstractExecutorService {
-    public static final ExecutorService EXECUTOR = new CallingThread();
+final class CallingThread extends AbstractExecutorService {
+    static final ExecutorService EXECUTOR = new CallingThread();
 
     private CallingThread() {}
 

@@ -1,22 +1,68 @@
 package dev.lakehouse.core.commit;
 
+import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
 /** A table whose commits go no further than memory. It notes the files that they write, so that it can be thrown away. */
 final class Draft implements TableOperations {
+    private final TableIdentifier name;
+    private final TableMetadata start;
     private final FileIO storage;
     private final Queue<String> written = new ConcurrentLinkedQueue<>();
-    private TableMetadata current;
+    private final Queue<Long> reservedSnapshotIds = new ArrayDeque<>();
+    private volatile TableMetadata current;
 
-    Draft(TableMetadata base, FileIO storage) {
-        this.current = base;
+    Draft(TableIdentifier name, TableMetadata start, FileIO storage) {
+        this.name = name;
+        this.start = start;
+        this.current = start;
         this.storage = storage;
+    }
+
+    static Table view(TableIdentifier name, TableOperations operations) {
+        return new BaseTable(operations, name.toString(), report -> {});
+    }
+
+    Table table() {
+        return view(name, this);
+    }
+
+    TableMetadata start() {
+        return start;
+    }
+
+    /** Applies a change of several steps, all or none. */
+    <T> T apply(Function<Draft, T> change) {
+        TableMetadata before = current;
+        try {
+            return change.apply(this);
+        } catch (RuntimeException e) {
+            current = before;
+            throw e;
+        } finally {
+            reservedSnapshotIds.clear();
+        }
+    }
+
+    /** Gives the next snapshot an id that was chosen beforehand, so that it is the same in every attempt. */
+    void reserveSnapshotId(long id) {
+        reservedSnapshotIds.add(id);
+    }
+
+    /** A table that is yet to be created has no metadata file. */
+    Publisher.Update toUpdate() {
+        return new Publisher.Update(name, start.metadataFileLocation() == null ? null : start, current);
     }
 
     void discard() {
@@ -35,7 +81,15 @@ final class Draft implements TableOperations {
 
     @Override
     public void commit(TableMetadata base, TableMetadata next) {
+        if (!base.equals(current)) {
+            throw new org.apache.iceberg.exceptions.CommitFailedException("Cannot commit: stale table metadata");
+        }
         current = next;
+    }
+
+    @Override
+    public long newSnapshotId() {
+        return Objects.requireNonNullElseGet(reservedSnapshotIds.poll(), TableOperations.super::newSnapshotId);
     }
 
     @Override

@@ -1,23 +1,30 @@
 package dev.lakehouse.core.commit;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.flow.Caches;
-import java.util.List;
+import dev.lakehouse.core.storage.PendingSyncs;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPOutputStream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.util.LocationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes {@code metadata.json} files. They never change, so they are cached by location. */
 public final class MetadataFiles {
     private static final int MAX_FORMAT_VERSION = 3;
+    private static final int COMMITS_BETWEEN_PARSES = 200;
     private static final Pattern VERSION = Pattern.compile("(?:^|/)v?(\\d{1,9})[-.][^/]*$");
 
     private final FileIO io;
@@ -61,19 +68,29 @@ public final class MetadataFiles {
         return table;
     }
 
-    /** Writes the version that follows {@code base}, and returns it as it would be read back. */
-    TableMetadata write(@Nullable TableMetadata base, TableMetadata next) {
+    void forget(String location) {
+        cache.invalidate(location);
+    }
+
+    /** Returns a new location for the version that follows {@code base}. */
+    static String nextLocation(@Nullable TableMetadata base, TableMetadata next) {
         Matcher previous = VERSION.matcher(base == null ? "" : base.metadataFileLocation());
         int version = previous.find() ? Integer.parseInt(previous.group(1)) + 1 : 0;
         String extension = TableMetadataParser.getFileExtension(
                 next.property(TableProperties.METADATA_COMPRESSION, TableProperties.METADATA_COMPRESSION_DEFAULT));
-        String location =
-                locationFor(next, String.format(Locale.ROOT, "%05d-%s%s", version, UUID.randomUUID(), extension));
-        try {
-            TableMetadataParser.write(next, io.newOutputFile(location));
-        } catch (RuntimeException e) {
-            Leftovers.delete(io, List.of(location));
-            throw e;
+        return locationFor(next, String.format(Locale.ROOT, "%05d-%s%s", version, UUID.randomUUID(), extension));
+    }
+
+    /** Writes a version, and returns it as it would be read back. */
+    static TableMetadata write(TableMetadata next, String location, PendingSyncs syncs) {
+        boolean gzip = TableMetadataParser.Codec.fromFileName(location) == TableMetadataParser.Codec.GZIP;
+        try (OutputStream file = syncs.io().newOutputFile(location).create();
+                JsonGenerator json = JsonUtil.factory().createGenerator(gzip ? new GZIPOutputStream(file) : file)) {
+            // This is the commit's last file, so the disk can work on its folder while the text is made.
+            syncs.syncFolders();
+            TableMetadataParser.toJson(next, json);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not write " + location, e);
         }
         return TableMetadata.buildFrom(next)
                 .withMetadataLocation(location)
@@ -83,9 +100,13 @@ public final class MetadataFiles {
 
     /** Caches a version that has just become current, in place of the one before. */
     void published(@Nullable TableMetadata base, TableMetadata current) {
-        cache.put(current.metadataFileLocation(), current);
         if (base != null) {
             cache.invalidate(base.metadataFileLocation());
+        }
+        // A snapshot holds on to its list of manifests once that has been read. Parsing afresh now and then lets go of
+        // them.
+        if (current.lastSequenceNumber() % COMMITS_BETWEEN_PARSES != COMMITS_BETWEEN_PARSES - 1) {
+            cache.put(current.metadataFileLocation(), current);
         }
     }
 }

@@ -1,39 +1,36 @@
 package dev.lakehouse.core.commit;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.lakehouse.Commit;
 import dev.lakehouse.CommitUnknownException;
-import dev.lakehouse.core.flow.Cancellation;
-import dev.lakehouse.core.flow.Failures;
-import dev.lakehouse.core.metastore.UncertainWriteException;
-import java.time.Duration;
+import dev.lakehouse.LakehouseException;
+import dev.lakehouse.core.storage.PendingSyncs;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
-import org.apache.iceberg.BaseTable;
+import java.util.function.Function;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
+import org.jspecify.annotations.Nullable;
 
-/** One table as it stood at some moment, or as it is about to be created, and the way to commit a change to it. */
+/**
+ * One table as it stood at some moment, or as it is about to be created, and the way to change it. A change that fails
+ * with anything but {@link CommitUnknownException} was not committed.
+ */
 public final class TableVersion {
-    private static final Duration RETRY_LIMIT = Duration.ofMinutes(5);
-    private static final long MAX_PAUSE_MILLIS = 500;
-
     private final TableIdentifier name;
     private final TableMetadata metadata;
-    private final PointerOperations operations;
-    private final Lock commitLock;
+    private final FileIO io;
+    private final Destination destination;
 
-    TableVersion(TableIdentifier name, TableMetadata metadata, PointerOperations operations, Lock commitLock) {
+    TableVersion(TableIdentifier name, TableMetadata metadata, FileIO io, Destination destination) {
         this.name = name;
         this.metadata = metadata;
-        this.operations = operations;
-        this.commitLock = commitLock;
+        this.io = io;
+        this.destination = destination;
     }
 
     public TableIdentifier name() {
@@ -45,76 +42,62 @@ public final class TableVersion {
     }
 
     public FileIO io() {
-        return operations.io();
+        return io;
     }
 
-    public LocationProvider locations() {
-        return operations.temp(metadata).locationProvider();
+    boolean exists() {
+        return metadata.metadataFileLocation() != null;
+    }
+
+    /** Returns a part of the metadata. A transaction that has read it commits only if it is still the same. */
+    public <T> T read(Function<TableMetadata, T> aspect) {
+        destination.observe(aspect);
+        return aspect.apply(metadata);
     }
 
     /** Returns this version as an Iceberg table whose commits go no further than memory. */
     public Table draft() {
-        return view(operations.temp(metadata));
+        return new Draft(name, metadata, io).table();
     }
 
-    /** Returns Iceberg's handle, whose own commits move the same pointer. */
+    /** Returns Iceberg's handle, whose own commits go where this version's do. */
     public Table iceberg() {
-        return view(operations);
+        return destination.iceberg(this);
     }
 
     /**
-     * Applies a change to the latest version and commits it, creating the table if it is new. When another writer gets
-     * in first, the change is applied again, so it must have no effect outside the table that it is given.
+     * Changes the latest version, creating the table if it is new. When another writer gets in first, the change is
+     * applied again, so it must have no effect outside the table that it is given.
      *
      * @param action completes the words "Could not"
-     * @return the committed metadata
-     * @throws CommitUnknownException if the change may have been committed; any other error means that it was not
      */
-    public TableMetadata commit(String action, Consumer<Table> change) {
-        try {
-            commitLock.lockInterruptibly();
-            try {
-                return commitWithRetries(change);
-            } finally {
-                commitLock.unlock();
-            }
-        } catch (InterruptedException e) {
-            throw Cancellation.interrupted(e);
-        } catch (RuntimeException e) {
-            throw Failures.translate(action, e);
-        }
+    public void edit(String action, Consumer<Table> change) {
+        destination.edit(this, action, change);
     }
 
-    private TableMetadata commitWithRetries(Consumer<Table> change) throws InterruptedException {
-        long deadline = System.nanoTime() + RETRY_LIMIT.toNanos();
-        for (long pause = 2; ; pause = Math.min(2 * pause, MAX_PAUSE_MILLIS)) {
-            try {
-                return attempt(change);
-            } catch (CommitFailedException conflict) {
-                if (System.nanoTime() - deadline > 0) {
-                    throw conflict;
-                }
-                Thread.sleep(ThreadLocalRandom.current().nextLong(pause));
-            }
-        }
-    }
-
-    private TableMetadata attempt(Consumer<Table> change) {
-        TableMetadata base = operations.current() == null ? null : operations.refresh();
-        Draft draft = new Draft(base == null ? metadata : base, io());
+    /** Adds files to the table once they are durable, and deletes them if it is certain that they were not added. */
+    public Commit append(List<DataFile> files, PendingSyncs syncs, @Nullable WriteId id) {
+        Addition addition =
+                new Addition(files, syncs, id, ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
         try {
-            change.accept(view(draft));
-            operations.commit(base, draft.current());
-        } catch (RuntimeException e) {
-            if (!(e instanceof UncertainWriteException)) {
-                draft.discard();
+            syncs.syncFolders();
+            Commit commit = destination.append(this, addition);
+            if (commit.replayed()) {
+                addition.deleteFiles(io);
+            }
+            return commit;
+        } catch (LakehouseException e) {
+            if (!(e instanceof CommitUnknownException)) {
+                addition.deleteFiles(io);
             }
             throw e;
         }
-        return requireNonNull(operations.current());
     }
 
-    private Table view(TableOperations backing) {
-        return new BaseTable(backing, name.toString(), report -> {});
+    /** Returns the answer to a write that has been committed before, so that its rows need not be written again. */
+    public Optional<Commit> replayOf(@Nullable WriteId id) {
+        return id != null && read(table -> id.isCommitted(table.properties()))
+                ? Optional.of(Addition.replay(metadata))
+                : Optional.empty();
     }
 }

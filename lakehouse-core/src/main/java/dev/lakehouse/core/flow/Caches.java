@@ -8,6 +8,11 @@ import java.util.function.ToLongFunction;
 public final class Caches {
     private Caches() {}
 
+    /** Returns a cache that keeps a value only while something else refers to it. */
+    public static <K, V> Cache<K, V> whileInUse() {
+        return Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+    }
+
     public static <K, V> Cache<K, V> of(long maxBytes, ToLongFunction<V> byteSize) {
         return Caffeine.newBuilder()
                 .executor(Runnable::run)

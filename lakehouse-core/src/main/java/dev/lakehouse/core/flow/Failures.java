@@ -104,7 +104,8 @@ public final class Failures {
                 : new StorageException("Could not read " + location + ": " + describe(e), e);
     }
 
-    private static String describe(Throwable e) {
+    /** Returns a message that names the deepest cause too. */
+    public static String describe(Throwable e) {
         Throwable root = e;
         while (root.getCause() != null) {
             root = root.getCause();

@@ -2,6 +2,7 @@ package dev.lakehouse.core.lake;
 
 import dev.lakehouse.Commit;
 import dev.lakehouse.LakeTable;
+import dev.lakehouse.LakeTransaction;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Rows;
 import dev.lakehouse.TableBuilder;
@@ -14,7 +15,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.Catalog;
 
 /** The {@link Lakehouse} of this library. It only delegates. */
 final class EmbeddedLakehouse implements Lakehouse {
@@ -26,14 +29,29 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     @Override
     public TableBuilder newTable(String name) {
-        return new NewTable(parts, Identifiers.table(name));
+        return new NewTable(parts, Identifiers.checkNew(Identifiers.table(name)));
     }
 
     @Override
     public LakeTable table(String name) {
-        EmbeddedTable table = new EmbeddedTable(parts, Identifiers.table(name));
+        return existing(EmbeddedTable.of(parts, Identifiers.table(name)));
+    }
+
+    private static LakeTable existing(EmbeddedTable table) {
         table.latest();
         return table;
+    }
+
+    @Override
+    public void transaction(Consumer<? super LakeTransaction> block) {
+        parts.transaction(transaction -> block.accept(
+                (LakeTransaction) name -> existing(EmbeddedTable.in(transaction, parts, Identifiers.table(name)))));
+    }
+
+    @Override
+    public Catalog iceberg() {
+        parts.checkOpen();
+        return parts.newIcebergCatalog();
     }
 
     @Override
@@ -136,6 +154,6 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     @Override
     public String toString() {
-        return "Lakehouse " + parts.name() + " at " + parts.warehouse();
+        return "Lakehouse " + parts.catalog().name() + " at " + parts.catalog().warehouse();
     }
 }

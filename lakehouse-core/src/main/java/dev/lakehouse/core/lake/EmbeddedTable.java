@@ -1,18 +1,21 @@
 package dev.lakehouse.core.lake;
 
-import dev.lakehouse.Commit;
+import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeScan;
 import dev.lakehouse.LakeTable;
-import dev.lakehouse.Rows;
+import dev.lakehouse.TableWrites;
 import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.commit.Transaction;
+import dev.lakehouse.core.commit.WriteId;
 import dev.lakehouse.core.parquet.write.FileLayout;
 import dev.lakehouse.core.read.TableScan;
-import dev.lakehouse.core.write.Append;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -22,25 +25,34 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** The {@link LakeTable} of this library. It holds a name and only delegates. */
-final class EmbeddedTable implements LakeTable {
+final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
     private final Parts parts;
     private final TableIdentifier name;
+    private final Supplier<TableVersion> versions;
+    private final boolean inTransaction;
 
-    EmbeddedTable(Parts parts, TableIdentifier name) {
+    private EmbeddedTable(Parts parts, TableIdentifier name, Supplier<TableVersion> versions, boolean inTransaction) {
+        super(parts, versions, null);
         this.parts = parts;
         this.name = name;
+        this.versions = versions;
+        this.inTransaction = inTransaction;
+    }
+
+    static EmbeddedTable of(Parts parts, TableIdentifier name) {
+        return new EmbeddedTable(parts, name, () -> parts.tables().latest(name), false);
+    }
+
+    static EmbeddedTable in(Transaction transaction, Parts parts, TableIdentifier name) {
+        return new EmbeddedTable(parts, name, () -> transaction.version(name), true);
     }
 
     TableVersion latest() {
         parts.checkOpen();
-        return parts.tables().latest(name);
+        return versions.get();
     }
 
-    private TableVersion writable() {
-        parts.checkWritable();
-        return latest();
-    }
-
+    /** For what describes the table rather than its content, so that a transaction does not depend on it. */
     private TableMetadata metadata() {
         return latest().metadata();
     }
@@ -77,17 +89,18 @@ final class EmbeddedTable implements LakeTable {
 
     @Override
     public String metadataLocation() {
+        checkOutsideTransaction("metadataLocation()");
         return metadata().metadataFileLocation();
     }
 
     @Override
     public Map<String, String> properties() {
-        return metadata().properties();
+        return latest().read(TableMetadata::properties);
     }
 
     @Override
     public void setProperty(String key, String value) {
-        writable().commit("set " + key + " on " + name, table -> {
+        writable().edit("set " + key + " on " + name, table -> {
             table.updateProperties().set(key, value).commit();
             FileLayout.check(table);
         });
@@ -96,38 +109,37 @@ final class EmbeddedTable implements LakeTable {
     @Override
     public void removeProperty(String key) {
         writable()
-                .commit(
+                .edit(
                         "remove " + key + " from " + name,
                         table -> table.updateProperties().remove(key).commit());
     }
 
     @Override
     public List<Snapshot> snapshots() {
-        return metadata().snapshots().stream()
+        return latest().read(TableMetadata::snapshots).stream()
                 .sorted(Comparator.comparingLong(Snapshot::sequenceNumber).thenComparingLong(Snapshot::timestampMillis))
                 .toList();
     }
 
     @Override
     public Optional<Snapshot> currentSnapshot() {
-        return Optional.ofNullable(metadata().currentSnapshot());
+        return latest().read(table -> Optional.ofNullable(table.currentSnapshot()));
     }
 
     @Override
-    public Commit append(Iterable<?> objects) {
-        return new Append(parts.writes(), writable()).objects(objects);
+    public TableWrites once(String writerId, long sequence) {
+        return new EmbeddedWrites(parts, versions, new WriteId(writerId, sequence));
     }
 
     @Override
-    public Commit append(Stream<?> objects) {
-        try (objects) {
-            return new Append(parts.writes(), writable()).stream(objects);
-        }
+    public OptionalLong lastSequence(String writerId) {
+        return latest().read(table -> WriteId.lastSequence(writerId, table.properties()));
     }
 
     @Override
-    public Commit append(Rows rows) {
-        return new Append(parts.writes(), writable()).rows(rows);
+    public void transaction(Consumer<? super LakeTable> block) {
+        checkOutsideTransaction("transaction(...)");
+        parts.transaction(transaction -> block.accept(in(transaction, parts, name)));
     }
 
     @Override
@@ -137,12 +149,19 @@ final class EmbeddedTable implements LakeTable {
 
     @Override
     public void takeOwnership() {
+        checkOutsideTransaction("takeOwnership()");
         parts.run("take ownership of " + name, () -> parts.tables().takeOwnership(name));
     }
 
     @Override
     public Table iceberg() {
         return latest().iceberg();
+    }
+
+    private void checkOutsideTransaction(String call) {
+        if (inTransaction) {
+            throw new InvalidInputException(call + " cannot be called inside a transaction.");
+        }
     }
 
     @Override

@@ -85,8 +85,8 @@ final class NewTable implements TableBuilder {
     @Override
     public LakeTable create() {
         parts.checkWritable();
-        proposed().commit("create " + name, table -> {});
-        return new EmbeddedTable(parts, name);
+        proposed().edit("create " + name, table -> {});
+        return EmbeddedTable.of(parts, name);
     }
 
     @Override
@@ -99,7 +99,7 @@ final class NewTable implements TableBuilder {
                 // Another writer made the table, so that one is checked.
             }
         }
-        LakeTable existing = new EmbeddedTable(parts, name);
+        LakeTable existing = EmbeddedTable.of(parts, name);
         List<String> differences = SchemaDifferences.between(wanted, existing.schema());
         if (!differences.isEmpty()) {
             throw new AlreadyExistsException(

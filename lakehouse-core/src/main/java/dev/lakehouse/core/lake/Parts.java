@@ -1,14 +1,15 @@
 package dev.lakehouse.core.lake;
 
 import dev.lakehouse.Compute;
-import dev.lakehouse.Metastore;
 import dev.lakehouse.Storage;
+import dev.lakehouse.core.commit.IcebergCatalog;
 import dev.lakehouse.core.commit.MetadataFiles;
 import dev.lakehouse.core.commit.Tables;
+import dev.lakehouse.core.commit.Transaction;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.mapping.Mappers;
-import dev.lakehouse.core.metastore.CatalogTables;
+import dev.lakehouse.core.metastore.CatalogRecord;
 import dev.lakehouse.core.metastore.Database;
 import dev.lakehouse.core.metastore.Namespaces;
 import dev.lakehouse.core.metastore.Ownership;
@@ -19,12 +20,14 @@ import dev.lakehouse.core.rows.RowsContext;
 import dev.lakehouse.core.storage.LocalFileIO;
 import dev.lakehouse.core.write.WriteContext;
 import dev.lakehouse.spi.LakehouseSettings;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.io.FileIO;
 
 /** Everything that one open lakehouse is made of. */
 record Parts(
-        String name,
-        String warehouse,
+        CatalogRecord catalog,
         Database database,
         Namespaces namespaces,
         Pointers pointers,
@@ -35,23 +38,32 @@ record Parts(
     private static final int METADATA_CACHE_DIVISOR = 40;
 
     static Parts open(LakehouseSettings settings) {
-        Database database = Database.sqlite(((Metastore.Sqlite) settings.metastore()).file(), settings.readOnly());
+        return open(settings, new LocalFileIO(settings.readOnly()));
+    }
+
+    static Parts open(LakehouseSettings settings, FileIO io) {
+        Database database = Database.open(settings.metastore(), settings.readOnly());
         try {
-            String name = CatalogTables.open(database, settings.name());
             String warehouse = LocalFileIO.locationOf(((Storage.Local) settings.storage()).folder());
+            CatalogRecord catalog = Failures.translating(
+                    "open the metastore",
+                    () -> CatalogRecord.open(database, settings.name(), warehouse, settings.upgradeMetastore()));
             Workers workers = new Workers((Compute.Embedded) settings.compute());
             Workbench.Pool workbenches = new Workbench.Pool(workers.threads() + 1);
-            Namespaces namespaces = new Namespaces(database, name);
-            Pointers pointers = new Pointers(database, name, namespaces);
-            MetadataFiles metadata =
-                    new MetadataFiles(new LocalFileIO(settings.readOnly()), workers.memory() / METADATA_CACHE_DIVISOR);
+            Namespaces namespaces = new Namespaces(database, catalog.name());
+            Pointers pointers = new Pointers(database, catalog.name(), namespaces, Pointers.Kind.TABLE);
+            MetadataFiles metadata = new MetadataFiles(io, workers.memory() / METADATA_CACHE_DIVISOR);
             return new Parts(
-                    name,
-                    warehouse,
+                    catalog,
                     database,
                     namespaces,
                     pointers,
-                    new Tables(pointers, new Ownership(database, name), metadata, warehouse),
+                    new Tables(
+                            pointers,
+                            new Ownership(database, catalog.name()),
+                            metadata,
+                            catalog.warehouse(),
+                            workers.io()),
                     new ReadContext(workers, workbenches),
                     new WriteContext(workers, workbenches, new RowsContext(new Mappers(workers), settings.progress())));
         } catch (RuntimeException e) {
@@ -62,6 +74,20 @@ record Parts(
 
     RowsContext rows() {
         return writes.rows();
+    }
+
+    Catalog newIcebergCatalog() {
+        return new IcebergCatalog(
+                catalog.name(),
+                namespaces,
+                pointers,
+                new Pointers(database, catalog.name(), namespaces, Pointers.Kind.VIEW),
+                tables);
+    }
+
+    void transaction(Consumer<Transaction> block) {
+        checkWritable();
+        tables.newTransaction().run(block);
     }
 
     void checkOpen() {

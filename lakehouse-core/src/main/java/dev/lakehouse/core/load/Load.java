@@ -76,7 +76,7 @@ public final class Load {
     private Commit append(TableVersion table, List<SourceFile> files, long rows) {
         Schema schema = table.metadata().schema();
         Cursor<StructVector> batches = Cursor.over(files).flatMap(file -> read(file, schema));
-        return new Append(writes, table).batches("load", new BatchSource(schema, OptionalLong.of(rows), batches));
+        return new Append(writes, table, null).batches("load", new BatchSource(schema, OptionalLong.of(rows), batches));
     }
 
     private Cursor<StructVector> read(SourceFile file, Schema target) {

@@ -1,48 +1,58 @@
 package dev.lakehouse.core.metastore;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.lakehouse.NotFoundException;
+import dev.lakehouse.Metastore;
 import dev.lakehouse.StorageException;
+import dev.lakehouse.core.flow.Cancellation;
 import dev.lakehouse.core.flow.Failures;
-import dev.lakehouse.core.storage.Folders;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import org.sqlite.SQLiteConfig;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
-/** A SQLite file. One connection serves all threads, since SQLite runs one write at a time anyway. */
+/**
+ * Runs work on the metastore. Work that certainly left no trace is tried again, on another connection if need be. A
+ * COMMIT that may have taken effect is never repeated.
+ */
 public final class Database implements AutoCloseable {
-    private static final Duration BUSY_TIMEOUT = Duration.ofMinutes(1);
+    private static final Duration CONTENTION_LIMIT = Duration.ofMinutes(1);
 
-    private final Path file;
+    /** After a restart, every connection in a pool is dead, and each has to be found out. */
+    private static final int MAX_DISCONNECTIONS = 4 * PostgresPool.SIZE;
+
+    private final Metastore settings;
     private final boolean readOnly;
-    private final Sql sql;
+    private final Connections connections;
+    private final Session session;
 
-    private Database(Path file, boolean readOnly, Connection connection) {
-        this.file = file;
+    private Database(Metastore settings, boolean readOnly, Connections connections, @Nullable String schema)
+            throws SQLException {
+        this.settings = settings;
         this.readOnly = readOnly;
-        this.sql = new Sql(connection);
+        this.connections = connections;
+        try {
+            this.session = borrowing(connection -> Session.of(connection, schema));
+        } catch (SQLException | RuntimeException e) {
+            connections.close();
+            throw e;
+        }
     }
 
-    public static Database sqlite(Path file, boolean readOnly) {
-        if (readOnly && !Files.exists(file)) {
-            throw new NotFoundException(
-                    "There is no metastore at " + file + ", and a read-only lakehouse cannot create one.");
-        }
-        SQLiteConfig config = new SQLiteConfig();
-        config.setReadOnly(readOnly);
-        config.setBusyTimeout((int) BUSY_TIMEOUT.toMillis());
-        // A commit is the deletion of the journal, and only this level forces that to disk too.
-        config.setPragma(SQLiteConfig.Pragma.SYNCHRONOUS, "EXTRA");
+    public static Database open(Metastore settings, boolean readOnly) {
         try {
-            Folders.create(requireNonNull(file.getParent()));
-            return new Database(file, readOnly, config.createConnection("jdbc:sqlite:" + file.toUri()));
+            if (settings instanceof Metastore.Postgres postgres) {
+                return new Database(settings, readOnly, PostgresPool.open(postgres), postgres.schema());
+            } else if (settings instanceof Metastore.Jdbc jdbc) {
+                return new Database(
+                        settings, readOnly, new Connections.Pooled(jdbc.dataSource(), () -> {}), jdbc.schema());
+            }
+            return new Database(
+                    settings, readOnly, new SqliteFile(((Metastore.Sqlite) settings).file(), readOnly), null);
         } catch (IOException | SQLException e) {
-            throw new StorageException("Could not open the metastore at " + file + ": " + e, e);
+            throw failure(settings, "could not be opened", e);
         }
     }
 
@@ -50,57 +60,127 @@ public final class Database implements AutoCloseable {
         return readOnly;
     }
 
-    synchronized <T> T read(Sql.Work<T> work) {
-        try {
-            return work.run(sql);
-        } catch (SQLException e) {
-            throw failure(e);
-        }
+    /** Returns the file of a metastore that was opened by its path. */
+    Optional<Path> file() {
+        return settings instanceof Metastore.Sqlite sqlite ? Optional.of(sqlite.file()) : Optional.empty();
     }
 
-    /**
-     * Runs work in one transaction, beside which no other write runs.
-     *
-     * @throws UncertainWriteException if the transaction may have committed
-     */
-    synchronized <T> T write(Sql.Work<T> work) {
-        if (readOnly) {
-            throw Failures.readOnly();
-        }
-        read(session -> session.update("BEGIN IMMEDIATE"));
-        boolean committed = false;
-        try {
-            T result = read(work);
-            sql.update("COMMIT");
-            committed = true;
-            return result;
-        } catch (SQLException e) {
-            throw new UncertainWriteException(e);
-        } finally {
-            if (!committed) {
-                rollBack();
+    <T> T read(Sql.Work<T> work) {
+        long deadline = System.nanoTime() + CONTENTION_LIMIT.toNanos();
+        for (int disconnections = 0; ; ) {
+            AtomicBoolean connected = new AtomicBoolean();
+            try {
+                return borrowing(connection -> {
+                    connected.set(true);
+                    return work.run(new Sql(connection, session));
+                });
+            } catch (SQLException e) {
+                boolean again = session.dialect().isContention(e)
+                        ? System.nanoTime() - deadline < 0
+                        : connected.get() && Dialect.isDisconnection(e) && ++disconnections <= MAX_DISCONNECTIONS;
+                Cancellation.check();
+                if (!again) {
+                    throw failure(settings, "failed", e);
+                }
             }
         }
     }
 
-    private void rollBack() {
+    /**
+     * Runs work in one transaction. An exception from the work rolls it back.
+     *
+     * @throws UncertainWriteException if the transaction may have committed
+     */
+    <T> T write(Sql.Work<T> work) {
+        if (readOnly) {
+            throw Failures.readOnly();
+        }
+        return read(sql -> {
+            boolean committed = false;
+            try {
+                sql.begin();
+                T result = work.run(sql);
+                commit(sql);
+                committed = true;
+                return result;
+            } finally {
+                if (!committed) {
+                    rollBack(sql);
+                }
+            }
+        });
+    }
+
+    /** Writes as {@link #write} does, while no other such write runs. It is for work that checks before it changes. */
+    <T> T writeAlone(Sql.Work<T> work) {
+        return write(sql -> {
+            sql.lock();
+            return work.run(sql);
+        });
+    }
+
+    private void commit(Sql sql) throws SQLException {
         try {
-            sql.update("ROLLBACK");
-        } catch (SQLException alreadyRolledBack) {
-            // SQLite ends the transaction by itself after some errors. The first error is the one to report.
+            sql.update("COMMIT");
+        } catch (SQLException e) {
+            if (session.dialect().isContention(e)) {
+                throw e;
+            }
+            throw new UncertainWriteException(e);
+        } catch (RuntimeException e) {
+            throw new UncertainWriteException(e);
         }
     }
 
-    private StorageException failure(SQLException e) {
-        return new StorageException("The metastore at " + file + " failed: " + e.getMessage(), e);
+    private static void rollBack(Sql sql) {
+        try {
+            sql.update("ROLLBACK");
+        } catch (SQLException | RuntimeException alreadyOver) {
+            // The transaction, or the whole session, has ended by itself. The first error is the one to report.
+        }
+    }
+
+    private <T> T borrowing(ConnectionWork<T> work) throws SQLException {
+        Connection connection = connections.borrow();
+        boolean manual = false;
+        try {
+            manual = !connection.getAutoCommit();
+            connection.setAutoCommit(true);
+            return work.run(connection);
+        } finally {
+            giveBack(connection, manual);
+        }
+    }
+
+    /** A failure here must not make work that has committed look as if it had not. */
+    private void giveBack(Connection connection, boolean manual) {
+        try {
+            try {
+                connection.setAutoCommit(!manual);
+            } finally {
+                connections.giveBack(connection);
+            }
+        } catch (SQLException | RuntimeException broken) {
+            // Its pool replaces it.
+        }
+    }
+
+    private static StorageException failure(Metastore settings, String what, Exception e) {
+        String place =
+                settings instanceof Metastore.Sqlite sqlite ? sqlite.file().toString() : settings.toString();
+        return new StorageException("The metastore (" + place + ") " + what + ": " + Failures.describe(e), e);
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
         try {
-            sql.connection().close();
+            connections.close();
         } catch (SQLException e) {
-            throw failure(e);
+            throw failure(settings, "could not be closed", e);
         }
+    }
+
+    private interface ConnectionWork<T> {
+        T run(Connection connection) throws SQLException;
     }
 }

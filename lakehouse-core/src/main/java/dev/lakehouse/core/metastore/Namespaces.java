@@ -3,6 +3,7 @@ package dev.lakehouse.core.metastore;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.column.Display;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -39,13 +40,31 @@ public final class Namespaces {
         return database.read(this::all).stream().map(Identifiers::stored).toList();
     }
 
+    public List<Namespace> childrenOf(Namespace parent) {
+        List<Namespace> all = all();
+        if (!parent.isEmpty() && !all.contains(parent)) {
+            throw missing(parent);
+        }
+        return all.stream()
+                .filter(child -> child.length() == parent.length() + 1
+                        && Arrays.equals(child.levels(), 0, parent.length(), parent.levels(), 0, parent.length()))
+                .toList();
+    }
+
+    public void require(Namespace namespace) {
+        if (!all().contains(namespace)) {
+            throw missing(namespace);
+        }
+    }
+
     public boolean exists(Namespace namespace) {
-        return database.read(this::all).contains(namespace.toString());
+        return database.read(this::all).contains(Identifiers.key(namespace));
     }
 
     public void create(Namespace namespace, Map<String, String> properties) {
-        database.write(sql -> {
-            if (all(sql).contains(namespace.toString())) {
+        Identifiers.checkNew(namespace);
+        database.writeAlone(sql -> {
+            if (all(sql).contains(Identifiers.key(namespace))) {
                 throw new AlreadyExistsException("Namespace already exists: %s", namespace);
             }
             return put(sql, namespace, properties);
@@ -53,10 +72,10 @@ public final class Namespaces {
     }
 
     public boolean drop(Namespace namespace) {
-        String name = namespace.toString();
-        return database.write(sql -> {
+        String name = Identifiers.key(namespace);
+        return database.writeAlone(sql -> {
             List<String> tables = sql.column(
-                    "SELECT table_name FROM iceberg_tables WHERE catalog_name = ? AND table_namespace = ?",
+                    "SELECT table_name FROM $.iceberg_tables WHERE catalog_name = ? AND table_namespace = ?",
                     catalog,
                     name);
             long children = all(sql).stream()
@@ -68,7 +87,7 @@ public final class Namespaces {
                         name, tables.size(), children);
             }
             return sql.update(
-                            "DELETE FROM iceberg_namespace_properties WHERE catalog_name = ? AND namespace = ?",
+                            "DELETE FROM $.iceberg_namespace_properties WHERE catalog_name = ? AND namespace = ?",
                             catalog,
                             name)
                     > 0;
@@ -80,9 +99,9 @@ public final class Namespaces {
             require(sql, namespace);
             Map<String, String> properties = new TreeMap<>();
             for (List<String> row : sql.rows(
-                    "SELECT property_key, property_value FROM iceberg_namespace_properties WHERE catalog_name = ? AND namespace = ? AND property_key <> ?",
+                    "SELECT property_key, property_value FROM $.iceberg_namespace_properties WHERE catalog_name = ? AND namespace = ? AND property_key <> ?",
                     catalog,
-                    namespace.toString(),
+                    Identifiers.key(namespace),
                     MARKER)) {
                 properties.put(row.get(0), row.get(1));
             }
@@ -91,13 +110,13 @@ public final class Namespaces {
     }
 
     public void update(Namespace namespace, Map<String, String> set, Set<String> removed) {
-        database.write(sql -> {
+        database.writeAlone(sql -> {
             require(sql, namespace);
             for (String key : removed) {
                 sql.update(
-                        "DELETE FROM iceberg_namespace_properties WHERE catalog_name = ? AND namespace = ? AND property_key = ?",
+                        "DELETE FROM $.iceberg_namespace_properties WHERE catalog_name = ? AND namespace = ? AND property_key = ?",
                         catalog,
-                        namespace.toString(),
+                        Identifiers.key(namespace),
                         key);
             }
             return put(sql, namespace, set);
@@ -106,15 +125,19 @@ public final class Namespaces {
 
     /** Records a namespace and its parents, so that they outlive what is in them. */
     void mark(Sql sql, Namespace namespace) throws SQLException {
-        for (String name : withParents(namespace.toString())) {
+        for (String name : withParents(Identifiers.key(namespace))) {
             upsert(sql, name, MARKER, "true");
         }
     }
 
     void require(Sql sql, Namespace namespace) throws SQLException {
-        if (!all(sql).contains(namespace.toString())) {
-            throw new NoSuchNamespaceException("Namespace does not exist: %s", namespace);
+        if (!Identifiers.isStorable(namespace) || !all(sql).contains(Identifiers.key(namespace))) {
+            throw missing(namespace);
         }
+    }
+
+    private static NoSuchNamespaceException missing(Namespace namespace) {
+        return new NoSuchNamespaceException("Namespace does not exist: %s", namespace);
     }
 
     private boolean put(Sql sql, Namespace namespace, Map<String, String> properties) throws SQLException {
@@ -128,14 +151,14 @@ public final class Namespaces {
                         + " cannot be stored. A key has at most " + MAX_KEY_LENGTH + " characters and is not '" + MARKER
                         + "', and a value has at most " + MAX_VALUE_LENGTH + ".");
             }
-            upsert(sql, namespace.toString(), key, property.getValue());
+            upsert(sql, Identifiers.key(namespace), key, property.getValue());
         }
         return true;
     }
 
     private void upsert(Sql sql, String namespace, String key, String value) throws SQLException {
         sql.update("""
-                INSERT INTO iceberg_namespace_properties (catalog_name, namespace, property_key, property_value)
+                INSERT INTO $.iceberg_namespace_properties (catalog_name, namespace, property_key, property_value)
                 VALUES (?, ?, ?, ?)
                 ON CONFLICT (catalog_name, namespace, property_key)
                 DO UPDATE SET property_value = excluded.property_value""", catalog, namespace, key, value);
@@ -144,8 +167,8 @@ public final class Namespaces {
     private Set<String> all(Sql sql) throws SQLException {
         Set<String> names = new TreeSet<>();
         for (String name : sql.column("""
-                SELECT namespace FROM iceberg_namespace_properties WHERE catalog_name = ?
-                UNION SELECT table_namespace FROM iceberg_tables WHERE catalog_name = ?""", catalog, catalog)) {
+                SELECT namespace FROM $.iceberg_namespace_properties WHERE catalog_name = ?
+                UNION SELECT table_namespace FROM $.iceberg_tables WHERE catalog_name = ?""", catalog, catalog)) {
             names.addAll(withParents(name));
         }
         return names;

@@ -18,7 +18,7 @@ public final class Ownership {
     /** Tells whether this catalog may delete the table's files. */
     public boolean owns(TableMetadata table) {
         return database.read(sql -> sql.column(
-                        "SELECT table_key FROM lakehouse_borrowed_tables WHERE catalog_name = ? AND table_key IN (?, ?)",
+                        "SELECT table_key FROM $.lakehouse_borrowed_tables WHERE catalog_name = ? AND table_key IN (?, ?)",
                         catalog,
                         key(table),
                         table.location()))
@@ -27,14 +27,14 @@ public final class Ownership {
 
     public void borrow(TableMetadata table) {
         database.write(sql -> sql.update(
-                "INSERT INTO lakehouse_borrowed_tables (catalog_name, table_key) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                "INSERT INTO $.lakehouse_borrowed_tables (catalog_name, table_key) VALUES (?, ?) ON CONFLICT DO NOTHING",
                 catalog,
                 key(table)));
     }
 
     public void take(TableMetadata table) {
         database.write(sql -> sql.update(
-                "DELETE FROM lakehouse_borrowed_tables WHERE catalog_name = ? AND table_key IN (?, ?)",
+                "DELETE FROM $.lakehouse_borrowed_tables WHERE catalog_name = ? AND table_key IN (?, ?)",
                 catalog,
                 key(table),
                 table.location()));

@@ -9,11 +9,46 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs statements on one connection. Every value is bound, never spliced into the text. */
-record Sql(Connection connection) {
+/** Runs statements on one connection. Every value is bound, and {@code $} stands for the metastore's schema. */
+record Sql(Connection connection, Session session) {
+    /** The first half of the keys of this library's advisory locks: "lake" in ASCII. */
+    private static final int LOCK_CLASS = 0x6c616b65;
     /** Work that needs a connection. */
     interface Work<T> {
         T run(Sql sql) throws SQLException;
+    }
+
+    void begin() throws SQLException {
+        update(session.dialect().begin);
+        if (session.lazyCommits()) {
+            update("SET LOCAL synchronous_commit = on");
+        }
+    }
+
+    /** Waits for the other transactions that have called this. SQLite's are alone from their start. */
+    void lock() throws SQLException {
+        if (session.schema() != null) {
+            rows("SELECT pg_advisory_xact_lock(" + LOCK_CLASS + ", hashtext(?))", session.schema());
+        }
+    }
+
+    /** Checks first, because IF NOT EXISTS alone would need the right to create schemas. */
+    void createSchema() throws SQLException {
+        if (session.schema() != null
+                && column("SELECT nspname FROM pg_namespace WHERE nspname = ?", session.schema())
+                        .isEmpty()) {
+            update("CREATE SCHEMA $");
+        }
+    }
+
+    /** Returns the names of a table's columns, which are none if the schema has no such table. */
+    List<String> columns(String table) throws SQLException {
+        return session.schema() == null
+                ? column("SELECT name FROM pragma_table_info(?)", table)
+                : column("""
+        SELECT attname FROM pg_attribute
+        JOIN pg_class ON pg_class.oid = attrelid JOIN pg_namespace ON pg_namespace.oid = relnamespace
+        WHERE nspname = ? AND relname = ? AND attnum > 0""", session.schema(), table);
     }
 
     /** Returns the number of rows that were changed. */
@@ -48,7 +83,7 @@ record Sql(Connection connection) {
     }
 
     private PreparedStatement prepare(String statement, @Nullable String[] values) throws SQLException {
-        PreparedStatement prepared = connection.prepareStatement(statement);
+        PreparedStatement prepared = connection.prepareStatement(statement.replace("$", session.quotedSchema()));
         for (int i = 0; i < values.length; i++) {
             prepared.setString(i + 1, values[i]);
         }

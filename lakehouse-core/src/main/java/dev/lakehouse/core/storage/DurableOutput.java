@@ -6,7 +6,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import org.apache.iceberg.io.PositionOutputStream;
 
-/** Writes a local file, and forces it and its folder to disk when it is closed. */
+/** Writes a local file, and hands it over to be made durable when it is closed. */
 final class DurableOutput extends PositionOutputStream {
     private static final int FIRST_BUFFER_BYTES = 8192;
 
@@ -15,12 +15,14 @@ final class DurableOutput extends PositionOutputStream {
 
     private final FileChannel channel;
     private final Path folder;
+    private final Durability durability;
     private ByteBuffer buffer = ByteBuffer.allocate(FIRST_BUFFER_BYTES);
     private long written;
     private long forced;
     private boolean closed;
 
-    DurableOutput(FileChannel channel, Path folder) {
+    DurableOutput(FileChannel channel, Path folder, Durability durability) {
+        this.durability = durability;
         this.channel = channel;
         this.folder = folder;
     }
@@ -70,11 +72,13 @@ final class DurableOutput extends PositionOutputStream {
     public void close() throws IOException {
         if (!closed) {
             closed = true;
-            try (channel) {
+            try {
                 drain();
-                channel.force(false);
+                durability.written(channel, folder);
+            } catch (IOException | RuntimeException e) {
+                channel.close();
+                throw e;
             }
-            Folders.force(folder);
         }
     }
 }

@@ -21,6 +21,8 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.iceberg.util.LocationUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Files on this machine. A file and its folder entry are on disk by the time that its stream is closed. */
 public final class LocalFileIO implements FileIO {
@@ -29,8 +31,46 @@ public final class LocalFileIO implements FileIO {
 
     private final boolean readOnly;
 
+    /** Null, also once serialized, where files are forced as they are closed. */
+    private final transient @Nullable Durability durability;
+
     public LocalFileIO(boolean readOnly) {
+        this(readOnly, null);
+    }
+
+    private LocalFileIO(boolean readOnly, @Nullable Durability durability) {
         this.readOnly = readOnly;
+        this.durability = durability;
+    }
+
+    LocalFileIO with(Durability deferred) {
+        return new LocalFileIO(readOnly, deferred);
+    }
+
+    /** Returns one spelling for all those of a location. */
+    public static String canonical(String location) {
+        return FILE_SCHEME.matcher(location).lookingAt()
+                        || !OTHER_SCHEME.matcher(location).lookingAt()
+                ? locationOf(pathOf(location).normalize())
+                : LocationUtil.stripTrailingSlash(location);
+    }
+
+    /** Tells whether two locations are one place, also through links. */
+    public static boolean isSamePlace(String one, String other) {
+        try {
+            return canonical(one).equals(canonical(other))
+                    || realPath(pathOf(one)).equals(realPath(pathOf(other)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Follows the links in as much of a path as exists. */
+    private static Path realPath(Path path) throws IOException {
+        Path parent = path.getParent();
+        return parent == null || Files.exists(path)
+                ? path.toRealPath()
+                : realPath(parent).resolve(path.getFileName());
     }
 
     /** Locations are never URL-encoded, because Iceberg's readers never decode them. */
@@ -70,7 +110,7 @@ public final class LocalFileIO implements FileIO {
     @Override
     public OutputFile newOutputFile(String location) {
         checkWritable();
-        return new Output(location);
+        return new Output(location, durability != null ? durability : Durability.AT_CLOSE);
     }
 
     @Override
@@ -140,12 +180,13 @@ public final class LocalFileIO implements FileIO {
 
         private RuntimeException failure(IOException e) {
             return e instanceof NoSuchFileException
-                    ? new NotFoundException(e, "The file %s does not exist", location)
+                    ? new NotFoundException(
+                            e, "Failed to open input stream for file: %s, which does not exist", location)
                     : new UncheckedIOException("Could not open " + location, e);
         }
     }
 
-    private record Output(String location) implements OutputFile {
+    private record Output(String location, Durability durability) implements OutputFile {
         @Override
         public PositionOutputStream create() {
             return open(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
@@ -166,7 +207,9 @@ public final class LocalFileIO implements FileIO {
             Path folder = requireNonNull(path.getParent());
             try {
                 Folders.create(folder);
-                return new DurableOutput(FileChannel.open(path, options), folder);
+                FileChannel channel = FileChannel.open(path, options);
+                durability.created(folder);
+                return new DurableOutput(channel, folder, durability);
             } catch (IOException e) {
                 if (e instanceof FileAlreadyExistsException && Files.exists(path)) {
                     throw new org.apache.iceberg.exceptions.AlreadyExistsException(

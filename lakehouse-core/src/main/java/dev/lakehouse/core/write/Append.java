@@ -1,36 +1,33 @@
 package dev.lakehouse.core.write;
 
 import dev.lakehouse.Commit;
-import dev.lakehouse.CommitUnknownException;
-import dev.lakehouse.LakehouseException;
 import dev.lakehouse.Row;
 import dev.lakehouse.Rows;
 import dev.lakehouse.core.column.StructVector;
-import dev.lakehouse.core.commit.CallingThread;
-import dev.lakehouse.core.commit.Leftovers;
 import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.commit.WriteId;
 import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.ProgressMeter;
 import dev.lakehouse.core.mapping.Conformer;
 import dev.lakehouse.core.rows.BatchRows;
-import java.time.Instant;
+import dev.lakehouse.core.storage.PendingSyncs;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** Adds rows to a table, in one commit. */
 public final class Append {
     private final WriteContext context;
     private final TableVersion table;
+    private final @Nullable WriteId id;
     private final Schema schema;
 
-    public Append(WriteContext context, TableVersion table) {
+    public Append(WriteContext context, TableVersion table, @Nullable WriteId id) {
+        this.id = id;
         this.context = context;
         this.table = table;
         this.schema = table.metadata().schema();
@@ -67,34 +64,11 @@ public final class Append {
     public Commit batches(String verb, BatchSource source) {
         String task = verb + " " + table.name();
         ProgressMeter meter = new ProgressMeter(context.rows().progress(), task, source.totalRows());
+        PendingSyncs syncs = new PendingSyncs(table.io(), context.workers().io());
         List<DataFile> files;
         try (Cursor<StructVector> batches = source.batches().map(meter::count).onClose(meter::finish)) {
-            files = TableWriter.write(context, table, batches);
+            files = TableWriter.write(context, table, syncs.io(), batches);
         }
-        Snapshot snapshot = commit(files).currentSnapshot();
-        return new Commit(
-                snapshot.snapshotId(),
-                Instant.ofEpochMilli(snapshot.timestampMillis()),
-                files.stream().mapToLong(DataFile::recordCount).sum(),
-                files.size(),
-                files.stream().mapToLong(DataFile::fileSizeInBytes).sum());
-    }
-
-    private TableMetadata commit(List<DataFile> files) {
-        try {
-            return table.commit("append to " + table.name(), latest -> {
-                AppendFiles append = latest.newAppend()
-                        .scanManifestsWith(CallingThread.EXECUTOR)
-                        .writeManifestsWith(CallingThread.EXECUTOR, 1);
-                files.forEach(append::appendFile);
-                append.commit();
-            });
-        } catch (LakehouseException e) {
-            if (!(e instanceof CommitUnknownException)) {
-                Leftovers.delete(
-                        table.io(), files.stream().map(DataFile::location).toList());
-            }
-            throw e;
-        }
+        return table.append(files, syncs, id);
     }
 }

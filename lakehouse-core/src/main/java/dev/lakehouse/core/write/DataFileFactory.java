@@ -27,13 +27,13 @@ final class DataFileFactory {
     private final UUID writeId = UUID.randomUUID();
     private final AtomicInteger fileCount = new AtomicInteger();
 
-    DataFileFactory(TableVersion version) {
+    DataFileFactory(TableVersion version, FileIO io) {
         this.table = version.metadata();
         if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
             throw new UnsupportedFeatureException("Table " + version.name() + " is encrypted, which is not supported.");
         }
-        this.io = version.io();
-        this.locations = version.locations();
+        this.io = io;
+        this.locations = version.draft().locationProvider();
         this.layout = new FileLayout(table.schema(), table.properties());
         this.metrics = layout.metricsConfig(version.draft());
     }

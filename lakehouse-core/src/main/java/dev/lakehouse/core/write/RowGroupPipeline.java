@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -52,6 +53,8 @@ final class RowGroupPipeline implements AutoCloseable {
     private final List<PartitionFiles> partitions = new ArrayList<>();
     private final Deque<InFlight> inFlight = new ArrayDeque<>();
     private long bytesInFlight;
+    private Executor encoders;
+    private Executor writers;
 
     /** Completes when the current partition's last row group is written. */
     private CompletableFuture<?> lastWrite = CompletableFuture.completedFuture(null);
@@ -69,6 +72,8 @@ final class RowGroupPipeline implements AutoCloseable {
         this.factory = factory;
         this.layout = factory.layout();
         this.memory = memory;
+        this.encoders = context.workers().cpu();
+        this.writers = context.workers().io();
     }
 
     /** Adds rows. All those of one partition come in a row, with the same partition object. */
@@ -95,8 +100,13 @@ final class RowGroupPipeline implements AutoCloseable {
         }
     }
 
-    /** Returns the files once they are durable. */
+    /** Returns the files once they are closed. */
     List<DataFile> finish() {
+        if (partitions.size() == 1 && inFlight.isEmpty() && groupBytes < MIN_PARALLEL_BYTES) {
+            // Waking other threads would take as long as so small a write.
+            encoders = Runnable::run;
+            writers = Runnable::run;
+        }
         endPartition();
         while (!inFlight.isEmpty()) {
             awaitOldest();
@@ -114,10 +124,7 @@ final class RowGroupPipeline implements AutoCloseable {
     private void endPartition() {
         if (!partitions.isEmpty()) {
             submitGroup();
-            track(
-                    lastWrite.thenRunAsync(
-                            current()::finishFile, context.workers().io()),
-                    0);
+            track(lastWrite.thenRunAsync(current()::finishFile, writers), 0);
             lastWrite = CompletableFuture.completedFuture(null);
         }
     }
@@ -140,7 +147,7 @@ final class RowGroupPipeline implements AutoCloseable {
                             checkWanted();
                             files.write(rows, List.of(chunks));
                         },
-                        context.workers().io());
+                        writers);
         track(lastWrite, groupBytes);
         group = new ArrayList<>();
         groupBytes = 0;
@@ -177,7 +184,7 @@ final class RowGroupPipeline implements AutoCloseable {
                                         ChunkEncoder.encode(leaves.get(column), layout.settings(), batches, bench));
                             }
                         },
-                        context.workers().cpu()))
+                        encoders))
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 

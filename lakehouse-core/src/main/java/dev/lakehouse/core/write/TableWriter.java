@@ -8,20 +8,21 @@ import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.sort.ExternalSort;
 import java.util.List;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.io.FileIO;
 
 /** Writes batches into data files, as a table's partition spec and sort order ask, within a share of the memory budget. */
 final class TableWriter {
     private TableWriter() {}
 
     /** If it fails, it leaves no file behind. */
-    static List<DataFile> write(WriteContext context, TableVersion table, Cursor<StructVector> batches) {
+    static List<DataFile> write(WriteContext context, TableVersion table, FileIO io, Cursor<StructVector> batches) {
         Clustering clustering = new Clustering(table.metadata());
         Workers workers = context.workers();
         // Where rows are sorted, the sort and the row groups each get half.
         int shares = clustering.isNeeded() ? 2 : 1;
         try (Workers.Lease lease = workers.lease();
                 RowGroupPipeline pipeline =
-                        new RowGroupPipeline(context, new DataFileFactory(table), () -> lease.bytes() / shares);
+                        new RowGroupPipeline(context, new DataFileFactory(table, io), () -> lease.bytes() / shares);
                 ExternalSort sort =
                         new ExternalSort(workers, table.metadata().schema().asStruct(), () -> lease.bytes() / shares)) {
             if (clustering.isNeeded()) {

@@ -1,0 +1,136 @@
+package dev.lakehouse.core.commit;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.lakehouse.CommitConflictException;
+import dev.lakehouse.CommitUnknownException;
+import dev.lakehouse.core.flow.Caches;
+import dev.lakehouse.core.flow.Cancellation;
+import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.metastore.UncertainWriteException;
+import dev.lakehouse.core.storage.PendingSyncs;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.io.FileIO;
+
+/** Applies changes to the latest versions of tables and publishes them, again and again while other writers get in first. */
+final class Committer {
+    private static final Duration DEFAULT_TIME_LIMIT = Duration.ofMinutes(5);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(4);
+    private static final Duration MAX_PAUSE = Duration.ofMillis(250);
+
+    private final Publisher publisher;
+    private final FileIO io;
+    private final Executor syncThreads;
+
+    /** Threads of this process take turns at a table, rather than race for its pointer. */
+    private final Cache<TableIdentifier, Lock> turns = Caches.whileInUse();
+
+    Committer(Publisher publisher, FileIO io, Executor syncThreads) {
+        this.publisher = publisher;
+        this.io = io;
+        this.syncThreads = syncThreads;
+    }
+
+    Publisher publisher() {
+        return publisher;
+    }
+
+    FileIO io() {
+        return io;
+    }
+
+    PendingSyncs newSyncs() {
+        return new PendingSyncs(io, syncThreads);
+    }
+
+    /**
+     * Commits a change, which gets a draft of each table and may be run many times.
+     *
+     * @param action completes the words "Could not"
+     * @return what the last run of the change returned
+     * @throws CommitUnknownException if the change may have been committed; any other error means that it was not
+     */
+    <T> T commit(String action, List<TableVersion> tables, Function<List<Draft>, T> change) {
+        try {
+            long limitMillis = tables.stream()
+                    .mapToLong(table -> table.metadata()
+                            .propertyAsLong(TableProperties.COMMIT_TOTAL_RETRY_TIME_MS, DEFAULT_TIME_LIMIT.toMillis()))
+                    .min()
+                    .orElseThrow();
+            long start = System.nanoTime();
+            for (long pause = FIRST_PAUSE.toNanos(); ; pause = Math.min(2 * pause, MAX_PAUSE.toNanos())) {
+                try {
+                    return inTurn(tables, () -> attempt(tables, change));
+                } catch (CommitFailedException conflict) {
+                    if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) >= limitMillis) {
+                        throw new CommitConflictException(
+                                "Could not " + action + ": other writers kept committing first for " + limitMillis
+                                        + " ms. Nothing was committed. The table property "
+                                        + TableProperties.COMMIT_TOTAL_RETRY_TIME_MS + " sets that limit.",
+                                conflict);
+                    }
+                    // Any pause from nothing up to the limit spreads the rivals out best.
+                    TimeUnit.NANOSECONDS.sleep(ThreadLocalRandom.current().nextLong(pause));
+                }
+            }
+        } catch (InterruptedException e) {
+            throw Cancellation.interrupted(e);
+        } catch (RuntimeException e) {
+            throw Failures.translate(action, e);
+        }
+    }
+
+    private <T> T inTurn(List<TableVersion> tables, Supplier<T> work) throws InterruptedException {
+        List<Lock> held = new ArrayList<>();
+        try {
+            for (TableIdentifier name : tables.stream()
+                    .map(TableVersion::name)
+                    .sorted(Comparator.comparing(TableIdentifier::toString))
+                    .toList()) {
+                Lock turn = turns.get(name, any -> new ReentrantLock(true));
+                turn.lockInterruptibly();
+                held.add(turn);
+            }
+            return work.get();
+        } finally {
+            held.forEach(Lock::unlock);
+        }
+    }
+
+    private <T> T attempt(List<TableVersion> tables, Function<List<Draft>, T> change) {
+        PendingSyncs syncs = newSyncs();
+        List<Draft> drafts = tables.stream()
+                .map(table -> new Draft(
+                        table.name(),
+                        table.exists() ? publisher.reload(table.name(), table.metadata()) : table.metadata(),
+                        syncs.io()))
+                .toList();
+        try {
+            T result = change.apply(drafts);
+            List<Publisher.Update> updates =
+                    drafts.stream().map(Draft::toUpdate).toList();
+            if (updates.size() > 1
+                    || !updates.get(0).next().equals(updates.get(0).base())) {
+                publisher.publish(updates, syncs);
+            }
+            return result;
+        } catch (RuntimeException e) {
+            if (!(e instanceof UncertainWriteException)) {
+                drafts.forEach(Draft::discard);
+            }
+            throw e;
+        }
+    }
+}

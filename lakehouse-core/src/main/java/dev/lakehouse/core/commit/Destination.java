@@ -1,0 +1,19 @@
+package dev.lakehouse.core.commit;
+
+import dev.lakehouse.Commit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+
+/** Where the changes to a table go: straight to the metastore, or into a transaction. */
+interface Destination {
+    void edit(TableVersion table, String action, Consumer<Table> change);
+
+    Commit append(TableVersion table, Addition addition);
+
+    /** Notes that the caller has seen a part of the table, on which its later writes may depend. */
+    void observe(Function<TableMetadata, ?> aspect);
+
+    Table iceberg(TableVersion table);
+}

@@ -1,0 +1,43 @@
+package dev.lakehouse.core.commit;
+
+import dev.lakehouse.core.metastore.UncertainWriteException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** Finds out what became of a swap that the database did not confirm. */
+final class LostReply {
+    /** The server may still be committing, or be on its way back up. */
+    private static final List<Long> PAUSES_MILLIS = List.of(0L, 20L, 100L, 400L, 1500L);
+
+    private LostReply() {}
+
+    /** Returns if the swap turns out to have happened. Not finding it proves nothing, so the doubt is then thrown on. */
+    static void resolve(UncertainWriteException doubt, BooleanSupplier happened) {
+        // An interrupt would only turn an answer that can be had into an unknown.
+        boolean interrupted = Thread.interrupted();
+        try {
+            for (long pause : PAUSES_MILLIS) {
+                Thread.sleep(pause);
+                if (isKnown(happened, doubt)) {
+                    return;
+                }
+            }
+        } catch (InterruptedException e) {
+            interrupted = true;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        throw doubt;
+    }
+
+    private static boolean isKnown(BooleanSupplier happened, UncertainWriteException doubt) {
+        try {
+            return happened.getAsBoolean();
+        } catch (RuntimeException e) {
+            doubt.addSuppressed(e);
+            return false;
+        }
+    }
+}

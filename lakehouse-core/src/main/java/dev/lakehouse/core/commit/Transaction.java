@@ -1,0 +1,181 @@
+package dev.lakehouse.core.commit;
+
+import dev.lakehouse.Commit;
+import dev.lakehouse.CommitConflictException;
+import dev.lakehouse.CommitUnknownException;
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.LakehouseException;
+import dev.lakehouse.core.flow.Failures;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/**
+ * Collects changes to several tables, and commits them in one swap. If another writer gets in first, the changes are
+ * applied again on top of its work, unless it changed something that the transaction has read.
+ */
+public final class Transaction {
+    private final Tables tables;
+    private final Committer committer;
+    private final Map<TableIdentifier, Member> members = new LinkedHashMap<>();
+    private boolean ended;
+
+    Transaction(Tables tables, Committer committer) {
+        this.tables = tables;
+        this.committer = committer;
+    }
+
+    /** Returns a table with this transaction's changes so far. */
+    public synchronized TableVersion version(TableIdentifier name) {
+        checkOpen();
+        Member member = members.computeIfAbsent(name, any -> new Member(tables.latest(name)));
+        return new TableVersion(name, member.working.current(), committer.io(), member);
+    }
+
+    /** Runs a block, and commits what it did if it returns. */
+    public void run(Consumer<Transaction> block) {
+        try {
+            block.accept(this);
+        } catch (Throwable e) {
+            end().forEach(Member::discard);
+            throw e;
+        }
+        commit(end());
+    }
+
+    private synchronized List<Member> end() {
+        ended = true;
+        return List.copyOf(members.values());
+    }
+
+    private void commit(List<Member> all) {
+        // A lone table that was only read was read at one moment, and there is nothing to check.
+        if (all.size() <= 1 && all.stream().noneMatch(Member::hasChanged)) {
+            all.forEach(Member::discard);
+            return;
+        }
+        try {
+            committer.commit(
+                    "commit the transaction",
+                    all.stream().map(member -> member.pinned).toList(),
+                    drafts -> {
+                        IntStream.range(0, all.size()).forEach(i -> all.get(i).carryOver(drafts.get(i)));
+                        return true;
+                    });
+        } catch (LakehouseException e) {
+            if (!(e instanceof CommitUnknownException)) {
+                all.forEach(Member::discard);
+            }
+            throw e;
+        }
+        all.stream().filter(member -> member.redone).forEach(member -> member.working.discard());
+    }
+
+    private void checkOpen() {
+        if (ended) {
+            throw new InvalidInputException(
+                    "The transaction has ended. Its tables and scans can be used only inside its block.");
+        }
+    }
+
+    /** One table's part in the transaction. */
+    private final class Member implements Destination {
+        private final TableVersion pinned;
+        private final Draft working;
+        private final List<Function<Draft, ?>> changes = new ArrayList<>();
+        private final List<Addition> additions = new ArrayList<>();
+        private final Set<Function<TableMetadata, ?>> observed = new LinkedHashSet<>();
+        private boolean redone;
+
+        Member(TableVersion pinned) {
+            this.pinned = pinned;
+            this.working =
+                    new Draft(pinned.name(), pinned.metadata(), pinned.iceberg().io());
+        }
+
+        @Override
+        public void edit(TableVersion table, String action, Consumer<Table> change) {
+            stage(action, draft -> {
+                change.accept(draft.table());
+                return true;
+            });
+        }
+
+        @Override
+        public Commit append(TableVersion table, Addition addition) {
+            synchronized (Transaction.this) {
+                Commit commit = stage(
+                        "append to " + table.name(),
+                        draft -> Addition.applyAll(List.of(addition), draft).get(0));
+                additions.add(addition);
+                return commit;
+            }
+        }
+
+        @Override
+        public void observe(Function<TableMetadata, ?> aspect) {
+            synchronized (Transaction.this) {
+                observed.add(aspect);
+            }
+        }
+
+        /** What is done through Iceberg's handle cannot be done again, so any other commit to the table is a conflict. */
+        @Override
+        public Table iceberg(TableVersion table) {
+            observe(TableMetadata::metadataFileLocation);
+            return Draft.view(table.name(), new CheckedDraft(working, this::whileOpen));
+        }
+
+        private void whileOpen(Runnable work) {
+            synchronized (Transaction.this) {
+                checkOpen();
+                work.run();
+            }
+        }
+
+        private <T> T stage(String action, Function<Draft, T> change) {
+            synchronized (Transaction.this) {
+                checkOpen();
+                T result = Failures.translating(action, () -> working.apply(change));
+                changes.add(change);
+                return result;
+            }
+        }
+
+        boolean hasChanged() {
+            return !working.current().equals(working.start());
+        }
+
+        /** Brings the changes onto the latest version. */
+        void carryOver(Draft latest) {
+            redone = !latest.start()
+                    .metadataFileLocation()
+                    .equals(working.start().metadataFileLocation());
+            if (!redone) {
+                latest.commit(latest.start(), hasChanged() ? working.current() : latest.start());
+            } else if (observed.stream()
+                    .allMatch(aspect -> Objects.equals(aspect.apply(working.start()), aspect.apply(latest.start())))) {
+                changes.forEach(latest::apply);
+            } else {
+                throw new CommitConflictException(
+                        "Could not commit the transaction: another writer changed " + pinned.name()
+                                + " after the transaction read it. Nothing was committed. Run the transaction again.");
+            }
+        }
+
+        void discard() {
+            working.discard();
+            additions.forEach(addition -> addition.deleteFiles(committer.io()));
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package dev.lakehouse.core.metastore;
+
+import dev.lakehouse.UnsupportedFeatureException;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** The little in which the two databases differ. */
+enum Dialect {
+    /** Taking the write lock first lets SQLite wait for it, where an upgrade from a read would fail at once. */
+    SQLITE("BEGIN IMMEDIATE"),
+
+    /** At this level, an UPDATE that waited for another sees its result, and reports no row instead of an error. */
+    POSTGRES("BEGIN ISOLATION LEVEL READ COMMITTED");
+
+    private static final int SQLITE_BUSY = 5;
+
+    final String begin;
+
+    Dialect(String begin) {
+        this.begin = begin;
+    }
+
+    static Dialect of(Connection connection) throws SQLException {
+        String product = connection.getMetaData().getDatabaseProductName();
+        return switch (product) {
+            case "SQLite" -> SQLITE;
+            case "PostgreSQL" -> POSTGRES;
+            default ->
+                throw new UnsupportedFeatureException(
+                        "The metastore is a " + product + " database. Use PostgreSQL or SQLite.");
+        };
+    }
+
+    /** Tells whether the database itself turned the work down because of other work, so that none of it was kept. */
+    boolean isContention(SQLException e) {
+        return this == SQLITE
+                ? (e.getErrorCode() & 0xff) == SQLITE_BUSY
+                : String.valueOf(e.getSQLState()).matches("40001|40P01");
+    }
+
+    /** Tells whether the connection is gone, so that another might work. */
+    static boolean isDisconnection(SQLException e) {
+        return String.valueOf(e.getSQLState()).matches("08...|57P0[1235]");
+    }
+}

@@ -1,0 +1,48 @@
+package dev.lakehouse.core.metastore;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.NotFoundException;
+import dev.lakehouse.core.column.Display;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is learnt about a database when it is opened.
+ *
+ * @param schema on PostgreSQL, the one schema in which tables are looked for, whatever the search path
+ * @param lazyCommits whether the server confirms commits before they are on disk, unless told otherwise
+ */
+record Session(Dialect dialect, @Nullable String schema, boolean lazyCommits) {
+    private static final int MAX_SCHEMA_BYTES = 63;
+
+    static Session of(Connection connection, @Nullable String chosenSchema) throws SQLException {
+        Session plain = new Session(Dialect.of(connection), null, false);
+        if (plain.dialect == Dialect.SQLITE) {
+            if (chosenSchema != null) {
+                throw new InvalidInputException("SQLite has no schemas. Leave out schema(...).");
+            }
+            return plain;
+        }
+        List<String> server = new Sql(connection, plain)
+                .rows("SELECT current_schema(), current_setting('synchronous_commit')")
+                .get(0);
+        String schema = chosenSchema != null ? chosenSchema : server.get(0);
+        if (schema == null) {
+            throw new NotFoundException(
+                    "No schema on the metastore connection's search path exists. Name one with schema(...), and it is created.");
+        } else if (schema.isEmpty() || schema.getBytes(UTF_8).length > MAX_SCHEMA_BYTES) {
+            // PostgreSQL would cut a longer name short, and two lakehouses could end up in one schema.
+            throw new InvalidInputException("The schema name " + Display.brief(schema) + " must have from 1 to "
+                    + MAX_SCHEMA_BYTES + " bytes.");
+        }
+        return new Session(plain.dialect, schema, server.get(1).equals("off"));
+    }
+
+    String quotedSchema() {
+        return schema == null ? "main" : '"' + schema.replace("\"", "\"\"") + '"';
+    }
+}

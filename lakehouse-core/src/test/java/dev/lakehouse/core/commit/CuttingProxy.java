@@ -1,0 +1,109 @@
+package dev.lakehouse.core.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lakehouse.core.Postgres;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Passes connections on to the test's PostgreSQL, and cuts one at a chosen statement. */
+final class CuttingProxy implements AutoCloseable {
+    /**
+     * Where to cut, once.
+     *
+     * @param delivered whether the statement reaches the server, so that only its reply is lost
+     * @param meanwhile runs before the client hears of the cut
+     */
+    record Cut(String statement, boolean delivered, Runnable meanwhile) {}
+
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
+    private final AtomicReference<Cut> armed = new AtomicReference<>();
+    private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
+
+    CuttingProxy() throws IOException {
+        inBackground(() -> {
+            while (true) {
+                Socket client = listener.accept();
+                Socket server = new Socket(listener.getInetAddress(), Postgres.port());
+                sockets.addAll(List.of(client, server));
+                AtomicReference<Cut> awaitingReply = new AtomicReference<>();
+                inBackground(() -> passRequests(client, server, awaitingReply));
+                inBackground(() -> passReplies(server, client, awaitingReply));
+            }
+        });
+    }
+
+    /** Statements stay readable on the wire only while the driver does not prepare them on the server. */
+    String through(String url) {
+        return url.replace(":" + Postgres.port(), ":" + listener.getLocalPort()) + "&prepareThreshold=0";
+    }
+
+    void arm(Cut cut) {
+        armed.set(cut);
+    }
+
+    boolean hasCut() {
+        return armed.get() == null;
+    }
+
+    private void passRequests(Socket client, Socket server, AtomicReference<Cut> awaitingReply) throws IOException {
+        byte[] buffer = new byte[1 << 16];
+        try (client;
+                server) {
+            for (int count; (count = client.getInputStream().read(buffer)) >= 0; ) {
+                Cut cut = armed.get();
+                if (cut != null
+                        && new String(buffer, 0, count, UTF_8).contains(cut.statement())
+                        && armed.compareAndSet(cut, null)) {
+                    if (!cut.delivered()) {
+                        server.close();
+                        cut.meanwhile().run();
+                        return;
+                    }
+                    awaitingReply.set(cut);
+                }
+                server.getOutputStream().write(buffer, 0, count);
+            }
+        }
+    }
+
+    private static void passReplies(Socket server, Socket client, AtomicReference<Cut> awaitingReply)
+            throws IOException {
+        byte[] buffer = new byte[1 << 16];
+        for (int count; (count = server.getInputStream().read(buffer)) >= 0; ) {
+            if (awaitingReply.get() != null) {
+                server.close();
+                awaitingReply.get().meanwhile().run();
+                break;
+            }
+            client.getOutputStream().write(buffer, 0, count);
+        }
+        client.close();
+    }
+
+    private static void inBackground(Closeable work) {
+        new Thread(() -> {
+                    try {
+                        work.close();
+                    } catch (IOException cut) {
+                        // Every thread ends by having its socket closed.
+                    }
+                })
+                .start();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+}
