@@ -17,6 +17,7 @@ import static dev.lakehouse.benchmarks.trial.Operation.SCAN_FILTERED;
 import static dev.lakehouse.benchmarks.trial.Operation.SCAN_RECORDS;
 
 import dev.lakehouse.benchmarks.data.Dataset;
+import dev.lakehouse.benchmarks.trial.Database;
 import dev.lakehouse.benchmarks.trial.Operation;
 import java.util.Collection;
 import java.util.List;
@@ -28,7 +29,20 @@ import java.util.stream.Stream;
  * @param repetitions how many timed runs each median is taken over
  */
 record Case(
-        String name, Operation operation, Dataset dataset, int repetitions, Goal goal, List<Contestant> contestants) {
+        String name,
+        Operation operation,
+        Dataset dataset,
+        Database database,
+        int repetitions,
+        Goal goal,
+        List<Contestant> contestants) {
+
+    private static final Case COMMITS =
+            of("commit", Operation.COMMIT, Dataset.SMALL_FILES, 1, Goal.times(10), ICEBERG_JAVA);
+    private static final Case CONTENDED =
+            of("commit-contended", Operation.COMMIT_CONTENDED, Dataset.SMALL_FILES, 3, Goal.times(30), ICEBERG_JAVA);
+    private static final Case SMALL_SCAN =
+            of("scan-small-files", SCAN_RECORDS, Dataset.SMALL_FILES, 11, Goal.times(5), ICEBERG_JAVA);
 
     static final List<Case> ALL = List.of(
             of("scan", SCAN, LINEITEM, 7, Goal.times(2), PYICEBERG, DUCKDB),
@@ -41,13 +55,24 @@ record Case(
             of("scan-nulls", SCAN_RECORDS, NULLS, 5, Goal.times(3), ICEBERG_JAVA),
             of("append-nested", APPEND_RECORDS, NESTED, 5, Goal.times(3), ICEBERG_JAVA),
             of("scan-nested", SCAN_RECORDS, NESTED, 5, Goal.times(3), ICEBERG_JAVA),
-            of("cold-start", COLD_START, LINEITEM, 3, Goal.times(4), SPARK));
+            of("cold-start", COLD_START, LINEITEM, 3, Goal.times(4), SPARK),
+            COMMITS,
+            COMMITS.onPostgres(),
+            CONTENDED,
+            CONTENDED.onPostgres(),
+            SMALL_SCAN,
+            SMALL_SCAN.onPostgres(),
+            of("commit-history", Operation.COMMIT_HISTORY, Dataset.SMALL_FILES, 41, Goal.NONE));
 
     private static Case of(
             String name, Operation operation, Dataset dataset, int repetitions, Goal goal, Contestant... peers) {
         List<Contestant> contestants =
                 Stream.concat(Stream.of(LAKEHOUSE), Stream.of(peers)).toList();
-        return new Case(name, operation, dataset, repetitions, goal, contestants);
+        return new Case(name, operation, dataset, Database.SQLITE, repetitions, goal, contestants);
+    }
+
+    private Case onPostgres() {
+        return new Case(name + "-postgres", operation, dataset, Database.POSTGRES, repetitions, goal, contestants);
     }
 
     Case withOnly(Collection<Contestant> chosen) {
@@ -55,12 +80,13 @@ record Case(
                 name,
                 operation,
                 dataset,
+                database,
                 repetitions,
                 goal,
                 contestants.stream().filter(chosen::contains).toList());
     }
 
     Case withRepetitions(int count) {
-        return new Case(name, operation, dataset, count, goal, contestants);
+        return new Case(name, operation, dataset, database, count, goal, contestants);
     }
 }

@@ -48,7 +48,7 @@ final class Contest {
                     time(contestant, " on our table", Optional.of(jobs.table(LAKEHOUSE, benchmark.dataset())));
                 }
             }
-            case WRITE -> time(contestant, "", jobs.rowsFor(contestant, benchmark.dataset()));
+            case WRITE, COMMITS -> time(contestant, "", jobs.rowsFor(contestant, benchmark.dataset()));
             case PROGRAM -> time(contestant, "", Optional.empty());
         }
     }
@@ -59,7 +59,7 @@ final class Contest {
         entries.add(entry);
         System.err.printf(
                 Locale.ROOT,
-                "  %-15s %-26s %.4f s (%.4f to %.4f)%n",
+                "  %-26s %-26s %.4f s (%.4f to %.4f)%n",
                 benchmark.name(),
                 entry.label(),
                 result.median(),

@@ -45,8 +45,12 @@ enum Contestant {
         return this != PYICEBERG && this != DUCKDB;
     }
 
-    Duration warmUp() {
-        return Duration.ofSeconds(worksInJava() ? 5 : 1);
+    /** Commits run through so much code that the JIT takes longer over them. Making a history is warm-up enough. */
+    Duration warmUp(Operation operation) {
+        return Duration.ofSeconds(
+                operation == Operation.COMMIT_HISTORY
+                        ? 0
+                        : operation.kind() == Operation.Kind.COMMITS ? 20 : worksInJava() ? 5 : 1);
     }
 
     @Override

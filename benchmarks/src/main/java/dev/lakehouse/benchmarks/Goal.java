@@ -7,6 +7,8 @@ package dev.lakehouse.benchmarks;
  * @param bytesRatio the greatest ratio of the bytes that we write to Iceberg Java's
  */
 record Goal(double speedup, double bytesRatio) {
+    static final Goal NONE = times(0);
+
     static Goal times(double speedup) {
         return new Goal(speedup, Double.POSITIVE_INFINITY);
     }

@@ -1,6 +1,7 @@
 package dev.lakehouse.benchmarks;
 
 import dev.lakehouse.benchmarks.data.Dataset;
+import dev.lakehouse.benchmarks.trial.Database;
 import dev.lakehouse.benchmarks.trial.Folders;
 import dev.lakehouse.benchmarks.trial.Job;
 import dev.lakehouse.benchmarks.trial.Operation;
@@ -34,9 +35,10 @@ final class Jobs {
                 new Job(
                         benchmark.operation(),
                         benchmark.dataset(),
+                        benchmark.database(),
                         folder,
                         input,
-                        contestant.warmUp(),
+                        contestant.warmUp(benchmark.operation()),
                         benchmark.repetitions()));
         Folders.delete(folder);
         return result;
@@ -48,7 +50,7 @@ final class Jobs {
         if (!Result.isIn(folder)) {
             Optional<StoredTable> input = rowsFor(writer, dataset);
             System.err.println("  " + writer + " loads " + folder.getFileName());
-            run(writer, new Job(Operation.LOAD, dataset, folder, input, Duration.ZERO, 1));
+            run(writer, new Job(Operation.LOAD, dataset, Database.SQLITE, folder, input, Duration.ZERO, 1));
         }
         return Result.in(folder).written().orElseThrow();
     }

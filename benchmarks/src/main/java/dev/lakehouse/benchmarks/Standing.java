@@ -17,7 +17,7 @@ import java.util.OptionalLong;
  * @param referenceBytes for a write, the size of Iceberg Java's table
  */
 record Standing(Case benchmark, List<Entry> entries, OptionalLong referenceBytes) {
-    private static final String COLUMNS = "%-15s %9s  %-14s %9s %7s %5s  %-6s %13s  %s";
+    private static final String COLUMNS = "%-26s %9s  %-14s %9s %7s %5s  %-6s %13s  %s";
     private static final String ABSENT = "-";
 
     static String header() {
@@ -42,7 +42,9 @@ record Standing(Case benchmark, List<Entry> entries, OptionalLong referenceBytes
                 bestPeer().map(peer -> peer.contestant().toString()).orElse(ABSENT),
                 bestPeer().map(peer -> seconds(peer.result())).orElse(ABSENT),
                 speedup().map(ratio -> format("%.2fx", ratio)).orElse(ABSENT),
-                format("%.1fx", benchmark.goal().speedup()),
+                benchmark.goal().equals(Goal.NONE)
+                        ? ABSENT
+                        : format("%.1fx", benchmark.goal().speedup()),
                 speedup().map(this::verdict).orElse(ABSENT),
                 ours().flatMap(Result::heap).map(Standing::megabytes).orElse(ABSENT),
                 bytesRatio().map(this::bytes).orElse(ABSENT));
@@ -66,7 +68,9 @@ record Standing(Case benchmark, List<Entry> entries, OptionalLong referenceBytes
     }
 
     private Optional<Double> bytesRatio() {
-        return ours().flatMap(Result::written).map(table -> (double) table.bytes() / referenceBytes.orElseThrow());
+        return ours().flatMap(Result::written)
+                .filter(table -> referenceBytes.isPresent())
+                .map(table -> (double) table.bytes() / referenceBytes.orElseThrow());
     }
 
     private String verdict(double speedup) {

@@ -34,14 +34,14 @@ public final class IcebergTables {
         return new BaseTable(new StaticTableOperations(metadataLocation, new HadoopFileIO(hadoop())), metadataLocation);
     }
 
-    static JdbcCatalog catalog(Path folder) {
+    static JdbcCatalog catalog(String url, Path folder) {
         var catalog = new JdbcCatalog();
         catalog.setConf(hadoop());
         catalog.initialize(
                 "bench",
                 Map.of(
                         CatalogProperties.URI,
-                        "jdbc:sqlite:" + folder.resolve("catalog.db"),
+                        url,
                         CatalogProperties.WAREHOUSE_LOCATION,
                         folder.resolve("warehouse").toString()));
         return catalog;

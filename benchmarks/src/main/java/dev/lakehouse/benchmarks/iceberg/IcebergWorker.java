@@ -1,5 +1,6 @@
 package dev.lakehouse.benchmarks.iceberg;
 
+import dev.lakehouse.benchmarks.data.Dataset;
 import dev.lakehouse.benchmarks.trial.Job;
 import dev.lakehouse.benchmarks.trial.Timing;
 import dev.lakehouse.benchmarks.trial.Trial;
@@ -12,7 +13,9 @@ public final class IcebergWorker {
     public static void main(String[] args) throws Exception {
         Job job = Job.in(Path.of(args[0]));
         Trial trial = switch (job.operation()) {
-            case LOAD, APPEND_RECORDS -> new IcebergAppend(job);
+            case LOAD -> job.dataset() == Dataset.SMALL_FILES ? new IcebergCommits(job) : new IcebergAppend(job);
+            case APPEND_RECORDS -> new IcebergAppend(job);
+            case COMMIT, COMMIT_CONTENDED -> new IcebergCommits(job);
             case SCAN_RECORDS ->
                 IcebergReads.records(IcebergTables.open(job.table().location()));
             default -> throw job.unsupported();

@@ -2,7 +2,6 @@ package dev.lakehouse.benchmarks.ours;
 
 import static dev.lakehouse.benchmarks.ours.LakehouseWorker.TABLE;
 
-import dev.lakehouse.Commit;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.benchmarks.data.Checksum;
@@ -13,25 +12,32 @@ import dev.lakehouse.benchmarks.trial.Trial;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.Function;
 
-/** One append to a new table. */
+/** A write to a new table in each repetition. */
 final class LakehouseAppend implements Trial {
     private final Job job;
     private final Lakehouse lake;
-    private final Function<LakeTable, Commit> append;
-    private long bytes;
+    private final Write write;
 
-    LakehouseAppend(Job job, Lakehouse lake, Function<LakeTable, Commit> append) {
+    /** Writes to the table, and returns the number of rows. */
+    interface Write {
+        long run(LakeTable table, int repetition);
+    }
+
+    LakehouseAppend(Job job, Lakehouse lake, Write write) {
         this.job = job;
         this.lake = lake;
-        this.append = append;
+        this.write = write;
+    }
+
+    static Path folderOf(LakeTable table) {
+        return Path.of(table.location().replaceFirst("^file:", ""));
     }
 
     @Override
     public void prepare() throws IOException {
         if (lake.tableExists(TABLE)) {
-            Path folder = Path.of(lake.table(TABLE).location().replaceFirst("^file:", ""));
+            Path folder = folderOf(lake.table(TABLE));
             lake.dropTable(TABLE);
             Folders.delete(folder);
         }
@@ -40,9 +46,7 @@ final class LakehouseAppend implements Trial {
 
     @Override
     public long run(int repetition) {
-        Commit commit = append.apply(lake.table(TABLE));
-        bytes = commit.addedBytes();
-        return commit.addedRows();
+        return write.run(lake.table(TABLE), repetition);
     }
 
     @Override
@@ -52,6 +56,8 @@ final class LakehouseAppend implements Trial {
 
     @Override
     public Optional<StoredTable> written() {
+        long bytes = Long.parseLong(
+                lake.table(TABLE).currentSnapshot().orElseThrow().summary().getOrDefault("total-files-size", "0"));
         return Optional.of(new StoredTable(job.folder(), lake.table(TABLE).metadataLocation(), bytes));
     }
 }

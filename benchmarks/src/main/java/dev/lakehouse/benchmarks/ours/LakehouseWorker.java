@@ -1,14 +1,21 @@
 package dev.lakehouse.benchmarks.ours;
 
+import dev.lakehouse.Commit;
+import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
+import dev.lakehouse.Metastore;
 import dev.lakehouse.Rows;
 import dev.lakehouse.benchmarks.data.Dataset;
+import dev.lakehouse.benchmarks.trial.Database;
 import dev.lakehouse.benchmarks.trial.Job;
 import dev.lakehouse.benchmarks.trial.Operation.Kind;
+import dev.lakehouse.benchmarks.trial.SmallAppends;
 import dev.lakehouse.benchmarks.trial.Timing;
 import dev.lakehouse.benchmarks.trial.Trial;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 
 /** Does the job in the folder that its one argument names. */
 public final class LakehouseWorker {
@@ -18,30 +25,57 @@ public final class LakehouseWorker {
 
     public static void main(String[] args) throws Exception {
         Job job = Job.in(Path.of(args[0]));
-        Path folder = job.operation().kind() == Kind.READ ? job.table().folder() : job.folder();
-        try (Lakehouse lake = Lakehouse.local(folder)) {
+        try (Lakehouse lake = open(job)) {
             Timing.runAndSave(job, trial(job, lake));
         }
     }
 
-    private static Trial trial(Job job, Lakehouse lake) {
+    private static Lakehouse open(Job job) throws IOException {
+        boolean reads = job.operation().kind() == Kind.READ;
+        if (job.database() == Database.SQLITE) {
+            return Lakehouse.local(reads ? job.table().folder() : job.folder());
+        }
+        Lakehouse lake = Lakehouse.builder()
+                .local(job.folder())
+                .metastore(Metastore.postgres(job.database().start(job.folder()), null, null))
+                .build();
+        if (reads) {
+            lake.registerTable(TABLE, job.table().location());
+        }
+        return lake;
+    }
+
+    private static Trial trial(Job job, Lakehouse lake) throws IOException {
         Dataset data = job.dataset();
         return switch (job.operation()) {
-            case LOAD -> new LakehouseAppend(job, lake, table -> table.append(data.rows()));
+            case LOAD ->
+                data == Dataset.SMALL_FILES ? commits(job, lake) : once(job, lake, table -> table.append(data.rows()));
             case APPEND -> {
                 Rows columns = columns(lake, data, data.type());
-                yield new LakehouseAppend(job, lake, table -> table.append(columns));
+                yield once(job, lake, table -> table.append(columns));
             }
             case APPEND_RECORDS -> {
                 List<?> records = data.rows().toList();
-                yield new LakehouseAppend(job, lake, table -> table.append(records));
+                yield once(job, lake, table -> table.append(records));
             }
+            case COMMIT, COMMIT_CONTENDED -> commits(job, lake);
+            case COMMIT_HISTORY -> new CommitHistory(job, lake);
             case SCAN -> LakehouseReads.batches(lake.table(TABLE));
             case SCAN_RECORDS -> LakehouseReads.records(lake.table(TABLE), data.type());
             case SCAN_FILTERED -> LakehouseReads.filtered(lake.table(TABLE));
             case LOOKUP -> LakehouseReads.lookup(lake.table(TABLE));
             default -> throw job.unsupported();
         };
+    }
+
+    private static Trial once(Job job, Lakehouse lake, Function<LakeTable, Commit> append) {
+        return new LakehouseAppend(
+                job, lake, (table, repetition) -> append.apply(table).addedRows());
+    }
+
+    private static Trial commits(Job job, Lakehouse lake) {
+        SmallAppends<Record> appends = new SmallAppends<>(job, row -> row);
+        return new LakehouseAppend(job, lake, (table, repetition) -> appends.run(repetition, table::append));
     }
 
     private static <T> Rows columns(Lakehouse lake, Dataset data, Class<T> type) {

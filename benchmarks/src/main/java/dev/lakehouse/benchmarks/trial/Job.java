@@ -17,6 +17,7 @@ import java.util.Optional;
 public record Job(
         Operation operation,
         Dataset dataset,
+        Database database,
         Path folder,
         Optional<StoredTable> input,
         Duration warmUp,
@@ -30,6 +31,7 @@ public record Job(
         return new Job(
                 Operation.valueOf(fields.get("operation")),
                 Dataset.valueOf(fields.get("dataset")),
+                Database.valueOf(fields.get("database")),
                 folder,
                 StoredTable.in(fields),
                 Duration.ofMillis(fields.getLong("warmUpMillis")),
@@ -41,6 +43,7 @@ public record Job(
         Fields fields = new Fields()
                 .put("operation", operation)
                 .put("dataset", dataset)
+                .put("database", database)
                 .put("warmUpMillis", warmUp.toMillis())
                 .put("repetitions", repetitions)
                 .put("checkedRepetitions", checkedRepetitions())

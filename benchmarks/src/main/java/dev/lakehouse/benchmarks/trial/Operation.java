@@ -6,6 +6,9 @@ public enum Operation {
     LOAD(Kind.WRITE),
     APPEND(Kind.WRITE),
     APPEND_RECORDS(Kind.WRITE),
+    COMMIT(Kind.COMMITS),
+    COMMIT_CONTENDED(Kind.COMMITS),
+    COMMIT_HISTORY(Kind.COMMITS),
     SCAN(Kind.READ),
     SCAN_RECORDS(Kind.READ),
     SCAN_FILTERED(Kind.READ),
@@ -18,6 +21,8 @@ public enum Operation {
         READ,
         /** Timed in a warm process, from rows in memory into a new table. */
         WRITE,
+        /** As a write, but in so many small commits that the bytes of data are beside the point. */
+        COMMITS,
         /** A whole process is timed. */
         PROGRAM
     }
