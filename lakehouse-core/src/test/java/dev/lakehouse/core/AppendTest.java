@@ -77,18 +77,22 @@ class AppendTest extends LakeTest {
             Set<String> tags,
             Map<String, List<@Decimal(precision = 5, scale = 1) BigDecimal>> prices) {}
 
-    /** A bean with a getter and setter, and a public field. */
+    /** A bean with a setter, a getter that has none, and a public field. */
     public static final class Customer {
         private long customerId;
-        public byte[] photo;
+        private byte[] photo;
         public int[] scores;
+
+        public byte[] getPhoto() {
+            return photo;
+        }
+
+        public void setPhoto(byte[] photo) {
+            this.photo = photo;
+        }
 
         public long getCustomerId() {
             return customerId;
-        }
-
-        public void setCustomerId(long customerId) {
-            this.customerId = customerId;
         }
     }
 
@@ -159,7 +163,7 @@ class AppendTest extends LakeTest {
         reused.scores = new int[] {4, 2};
 
         table.append(Stream.of(1, 2).map(id -> {
-            reused.setCustomerId(id);
+            reused.customerId = id;
             reused.photo[0] = id.byteValue();
             return reused;
         }));
@@ -280,6 +284,44 @@ class AppendTest extends LakeTest {
                     throw failure;
                 })))
                 .isSameAs(failure);
+    }
+
+    @Test
+    void aStreamThatFailsToCloseCommitsNothing() {
+        LakeTable orders = newOrders().create();
+
+        assertThatThrownBy(() -> orders.append(Stream.of(order(1)).onClose(() -> {
+                    throw new IllegalStateException();
+                })))
+                .isInstanceOf(IllegalStateException.class);
+
+        assertThat(orders.snapshots()).isEmpty();
+        assertThat(files(".parquet")).isEmpty();
+    }
+
+    @Test
+    void entriesThatWouldMergeAreRefused() {
+        record Listed(List<String> tags, Map<Instant, String> log) {}
+        record Unique(Set<String> tags) {}
+        LakeTable table = lake.newTable("a.t").schema(Listed.class).create();
+        table.append(List.of(new Listed(List.of("a", "a"), null)));
+
+        assertThatThrownBy(() -> table.append(
+                        List.of(new Listed(null, Map.of(Instant.EPOCH, "x", Instant.EPOCH.plusNanos(1), "y")))))
+                .hasMessageContaining("keys that are equal");
+        assertThatThrownBy(() -> table.scan().list(Unique.class)).hasMessageContaining("[a, a]");
+    }
+
+    @Test
+    void hugeValuesKeepBoundsThatFindThem() {
+        LakeTable orders =
+                newOrders().property("write.metadata.metrics.default", "full").create();
+        String huge = "ż".repeat(100_000);
+        orders.append(List.of(new Order(1, huge + "a", null, null), new Order(2, huge + "b", null, null)));
+
+        assertThat(dataFiles(orders).get(0).upperBounds().get(2).remaining()).isLessThanOrEqualTo(4096);
+        assertThat(ids(orders.scan().where("customer = ?", huge + "b"))).containsExactly(2L);
+        assertThat(ids(orders.scan().where("customer <= ?", huge + "a"))).containsExactly(1L);
     }
 
     @Test

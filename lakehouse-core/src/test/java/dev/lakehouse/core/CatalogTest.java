@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakehouse.AlreadyExistsException;
+import dev.lakehouse.Commit;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
@@ -143,6 +144,37 @@ class CatalogTest extends LakeTest {
         orders.append(orders(4, 5));
         lake.close();
         assertThat(files(".metadata.json")).hasSize(5);
+    }
+
+    @Test
+    void neitherNameOfATableThatIsRegisteredTwiceMayDeleteItsFiles() {
+        LakeTable orders = newOrders().create();
+        Commit first = orders.append(orders(0, 1));
+        orders.append(orders(1, 2));
+        LakeTable twin = lake.registerTable("sales.twin", orders.metadataLocation());
+
+        assertThatThrownBy(orders::takeOwnership).hasMessageContaining("sales.twin");
+        twin.iceberg().expireSnapshots().expireSnapshotId(first.snapshotId()).commit();
+        lake.iceberg().dropTable(TableIdentifier.of("sales", "twin"), true);
+
+        reopen(builder -> builder);
+        assertThat(ids(lake.table("sales.orders").scan().atSnapshot(first.snapshotId())))
+                .containsExactly(0L);
+        lake.table("sales.orders").takeOwnership();
+    }
+
+    @Test
+    void aPurgeDeletesATablesOwnFilesAndNoneThatItImported() {
+        LakeTable source = lake.newTable("sales.source").schema(Order.class).create();
+        source.append(orders(0, 1));
+        List<Path> before = files("");
+        LakeTable orders = newOrders().create();
+        orders.append(orders(1, 2));
+        orders.iceberg().newAppend().appendFile(dataFiles(source).get(0)).commit();
+
+        lake.iceberg().dropTable(TableIdentifier.of("sales", "orders"), true);
+
+        assertThat(files("")).isEqualTo(before);
     }
 
     @Test

@@ -152,6 +152,10 @@ class CreateTableTest extends LakeTest {
 
         assertThatThrownBy(() -> orders.setProperty("write.parquet.compression-codec", "zip"))
                 .hasMessageContaining("'zip'");
+        assertThatThrownBy(() -> orders.setProperty("commit.retry.total-timeout-ms", "5m"))
+                .hasMessageContaining("'5m'");
+        assertThatThrownBy(() -> orders.setProperty("schema.name-mapping.default", "{"))
+                .isInstanceOf(InvalidInputException.class);
         assertThatThrownBy(() -> orders.setProperty("format-version", "4"))
                 .isInstanceOf(UnsupportedFeatureException.class);
         assertThat(orders.properties())

@@ -72,6 +72,31 @@ class LoadTest extends LakeTest {
     }
 
     @Test
+    void onePartitionsFolderOrFileKeepsItsColumn() {
+        ParquetJava.ofIds(1).write(in("year=2025/0.parquet"));
+        ParquetJava.ofIds(2).write(in("run=7/year=2026/0.parquet"));
+
+        lake.load("raw.t", in("year=2025"));
+        lake.load("raw.t", in("run=7/year=2026/0.parquet"));
+
+        assertThat(rows()).containsExactly("{id=1, year=2025}", "{id=2, year=2026}");
+    }
+
+    @Test
+    void aColumnOfTheNullTypeTakesItsTypeFromOtherFiles() {
+        new ParquetJava("required int64 id; optional int32 note (UNKNOWN);")
+                .row(row -> row.append("id", 1L))
+                .write(in("a.parquet"));
+        new ParquetJava("required int64 id; optional boolean note;")
+                .row(row -> row.append("id", 2L).append("note", true))
+                .write(in("b.parquet"));
+
+        lake.load("raw.t", in(""));
+
+        assertThat(rows()).containsExactly("{id=1, note=null}", "{id=2, note=true}");
+    }
+
+    @Test
     void filesWithDifferentColumnsGiveTheirUnionInTheWidestTypes() {
         new ParquetJava("required int32 id; optional group s { optional float x; }")
                 .row(row -> row.append("id", 1).addGroup("s").append("x", 0.5f))

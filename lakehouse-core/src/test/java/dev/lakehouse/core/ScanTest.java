@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakehouse.Batch;
+import dev.lakehouse.CancelledException;
 import dev.lakehouse.Commit;
 import dev.lakehouse.Compute;
 import dev.lakehouse.LakeScan;
@@ -20,12 +21,14 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -216,6 +219,50 @@ class ScanTest extends LakeTest {
                     .isInstanceOf(StorageException.class)
                     .hasMessageContaining(file.getFileName().toString());
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-m0.avro", ".avro"})
+    void anAppendDoesNotBuildOnACutOffManifestOrList(String suffix) throws IOException {
+        newOrders().property("commit.manifest.min-count-to-merge", "2").create().append(orders(0, 10));
+        List<Path> matching = files(suffix);
+        Path file = matching.get(matching.size() - 1);
+        Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) Files.size(file) - 30));
+        reopen(builder -> builder);
+
+        assertThatThrownBy(() -> lake.table("sales.orders").append(orders(10, 11)))
+                .isInstanceOf(StorageException.class);
+        assertThat(lake.table("sales.orders").snapshots()).hasSize(1);
+    }
+
+    @Test
+    void anIteratorThatOutlivesItsStreamFailsRatherThanEndsEarly() {
+        LakeTable orders = newOrders().create();
+        orders.append(orders(0, 100_000));
+        Iterator<Row> rows;
+        try (Stream<Row> stream = orders.scan().stream()) {
+            rows = stream.iterator();
+            assertThat(rows.next().get("id")).isEqualTo(0L);
+        }
+
+        assertThatThrownBy(() -> rows.forEachRemaining(row -> {})).isInstanceOf(CancelledException.class);
+    }
+
+    @Test
+    void aTruncatedColumnCanBeWidened() {
+        record Narrow(int id) {}
+        LakeTable table = lake.newTable("a.t")
+                .schema(Narrow.class)
+                .partitionBy("truncate(10, id)")
+                .sortBy("truncate(5, id)")
+                .create();
+        Commit first = table.append(List.of(new Narrow(5)));
+        table.iceberg().updateSchema().updateColumn("id", Types.LongType.get()).commit();
+        table.append(List.of(Map.of("id", 1L << 40)));
+
+        assertThat(ids(table.scan().where("id in (5, ?)", 1L << 40))).containsExactly(5L, 1L << 40);
+        assertThat(ids(table.scan().atSnapshot(first.snapshotId()).where("id < 9")))
+                .containsExactly(5L);
     }
 
     @Test

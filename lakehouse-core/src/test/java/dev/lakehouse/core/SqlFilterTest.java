@@ -94,6 +94,8 @@ class SqlFilterTest extends LakeTest {
         assertThat(ids(items.scan().where("id in (?, ?) and t >= ?", List.of(1, 2), 3, LocalDate.of(2026, 1, 1))))
                 .containsExactly(1L, 2L);
         assertThat(ids(items.scan().where("id in (?)", List.of()))).isEmpty();
+        assertThat(ids(items.scan().where("id = 1\n\n\n\nor s = '\n\n\n' or id = 2")))
+                .containsExactly(1L, 2L);
         assertThat(ids(items.scan().where(Filter.col("s").startsWith("50%_")))).containsExactly(2L);
         assertThat(ids(items.scan().where(Filter.col("s").startsWith("5_")))).isEmpty();
     }

@@ -1,9 +1,11 @@
 package dev.lakehouse.core.column;
 
+import dev.lakehouse.InvalidInputException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.MapType;
 import org.apache.iceberg.types.Types.StructType;
@@ -36,6 +38,17 @@ public final class ListVector extends Vector {
 
     public Vector elements() {
         return elements;
+    }
+
+    /** Refuses a Java map or set that has fewer entries than the row that it was made from. */
+    public void checkNoneMerged(int row, int entries) {
+        if (entries < offsets[row + 1] - offsets[row]) {
+            throw new InvalidInputException("A value of type " + type
+                    + " has equal keys or elements, of which a Map or Set would keep only one: "
+                    + Display.brief(IntStream.range(offsets[row], offsets[row + 1])
+                            .mapToObj(elements::get)
+                            .toList()) + ".");
+        }
     }
 
     @Override
@@ -78,6 +91,7 @@ public final class ListVector extends Vector {
             for (int i = offsets[row]; i < offsets[row + 1]; i++) {
                 map.put(entries.field(0).get(i), entries.field(1).get(i));
             }
+            checkNoneMerged(row, map.size());
             return map;
         }
         List<@Nullable Object> list = new ArrayList<>(offsets[row + 1] - offsets[row]);

@@ -1,26 +1,37 @@
 package dev.lakehouse.core.commit;
 
 import dev.lakehouse.Commit;
+import dev.lakehouse.CommitConflictException;
+import dev.lakehouse.StorageException;
 import dev.lakehouse.core.storage.PendingSyncs;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.types.CheckCompatibility;
+import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The data files of one append.
  *
+ * @param schema the one that the files were written for
  * @param snapshotId the id that its snapshot gets, unless it joins another's
  */
 record Addition(
-        List<DataFile> files, PendingSyncs syncs, @Nullable WriteId id, long snapshotId) {
+        Schema schema,
+        List<DataFile> files,
+        PendingSyncs syncs,
+        @Nullable WriteId id,
+        long snapshotId) {
 
     /** Adds the files in one snapshot, leaving out replays, and returns an answer for each addition. */
     static List<Commit> applyAll(List<Addition> additions, Draft draft) {
@@ -29,6 +40,7 @@ record Addition(
         List<Addition> fresh = new ArrayList<>();
         for (Addition addition : additions) {
             if (addition.id == null || !addition.id.isCommitted(properties)) {
+                addition.checkSuits(draft.current().schema());
                 fresh.add(addition);
                 if (addition.id != null) {
                     recorded.putAll(addition.id.record(properties));
@@ -38,12 +50,8 @@ record Addition(
         }
         if (!fresh.isEmpty()) {
             draft.reserveSnapshotId(fresh.get(0).snapshotId);
-            AppendFiles append = draft.table()
-                    .newAppend()
-                    .scanManifestsWith(CallingThread.EXECUTOR)
-                    .writeManifestsWith(CallingThread.EXECUTOR, 1);
-            fresh.forEach(addition -> addition.files.forEach(append::appendFile));
-            append.commit();
+            addSnapshot(
+                    fresh.stream().flatMap(addition -> addition.files.stream()).toList(), draft);
             // The data files have been reaching the disk meanwhile.
             fresh.forEach(addition -> addition.syncs.await());
         }
@@ -59,6 +67,42 @@ record Addition(
                         ? answer(draft.current(), addition.files, false)
                         : replay(draft.current()))
                 .toList();
+    }
+
+    private static void addSnapshot(List<DataFile> files, Draft draft) {
+        OptionalLong before = countFiles(draft);
+        AppendFiles append = draft.table()
+                .newAppend()
+                .scanManifestsWith(CallingThread.EXECUTOR)
+                .writeManifestsWith(CallingThread.EXECUTOR, 1);
+        files.forEach(append::appendFile);
+        append.commit();
+        // Merging a manifest that is cut off would make the loss of its files permanent.
+        if (before.isPresent() && countFiles(draft).orElse(Long.MAX_VALUE) < before.getAsLong() + files.size()) {
+            throw new StorageException("A manifest in " + draft.current().location()
+                    + " lists fewer files than it should. It is cut off. Nothing was committed.");
+        }
+    }
+
+    private static OptionalLong countFiles(Draft draft) {
+        Snapshot snapshot = draft.current().currentSnapshot();
+        return SnapshotFiles.countDataFiles(
+                snapshot == null ? List.of() : SnapshotFiles.manifests(snapshot, draft.io()));
+    }
+
+    /** Columns may have been added, renamed or widened while the files were written, but not dropped, replaced or required. */
+    private void checkSuits(Schema latest) {
+        if (!latest.asStruct().equals(schema.asStruct())
+                && !(TypeUtil.indexById(latest.asStruct())
+                                .keySet()
+                                .containsAll(
+                                        TypeUtil.indexById(schema.asStruct()).keySet())
+                        && CheckCompatibility.readCompatibilityErrors(latest, schema)
+                                .isEmpty())) {
+            throw new CommitConflictException(
+                    "Another writer changed the table's schema from " + schema.asStruct() + " to " + latest.asStruct()
+                            + ", which the rows that were being appended do not suit. Nothing was committed.");
+        }
     }
 
     static Commit replay(TableMetadata table) {

@@ -3,7 +3,6 @@ package dev.lakehouse.core.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.Commit;
-import dev.lakehouse.CommitConflictException;
 import dev.lakehouse.CommitUnknownException;
 import dev.lakehouse.LakehouseException;
 import dev.lakehouse.core.flow.Cancellation;
@@ -12,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,7 +113,7 @@ final class AppendQueue {
         boolean shared = group.size() == 1
                 || !(failure instanceof LakehouseException)
                 || failure instanceof CommitUnknownException
-                || failure instanceof CommitConflictException;
+                || failure.getCause() instanceof CommitFailedException;
         for (int i = 0; i < group.size(); i++) {
             Waiter waiter = group.get(i);
             if (failure == null) {

@@ -64,16 +64,17 @@ final class Committer {
      */
     <T> T commit(String action, List<TableVersion> tables, Function<List<Draft>, T> change) {
         try {
-            long limitMillis = tables.stream()
-                    .mapToLong(table -> table.metadata()
-                            .propertyAsLong(TableProperties.COMMIT_TOTAL_RETRY_TIME_MS, DEFAULT_TIME_LIMIT.toMillis()))
-                    .min()
-                    .orElseThrow();
             long start = System.nanoTime();
             for (long pause = FIRST_PAUSE.toNanos(); ; pause = Math.min(2 * pause, MAX_PAUSE.toNanos())) {
                 try {
                     return inTurn(tables, () -> attempt(tables, change));
                 } catch (CommitFailedException conflict) {
+                    long limitMillis = tables.stream()
+                            .mapToLong(table -> table.metadata()
+                                    .propertyAsLong(
+                                            TableProperties.COMMIT_TOTAL_RETRY_TIME_MS, DEFAULT_TIME_LIMIT.toMillis()))
+                            .min()
+                            .orElseThrow();
                     if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) >= limitMillis) {
                         throw new CommitConflictException(
                                 "Could not " + action + ": other writers kept committing first for " + limitMillis

@@ -3,11 +3,13 @@ package dev.lakehouse.core.commit;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.metastore.Namespaces;
 import dev.lakehouse.core.metastore.Pointers;
-import dev.lakehouse.core.storage.LocalFileIO;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
@@ -47,7 +49,10 @@ public final class IcebergCatalog extends BaseMetastoreViewCatalog implements Su
 
     @Override
     protected Map<String, String> properties() {
-        return properties;
+        Map<String, String> all = new HashMap<>(properties);
+        Tables.DEFAULT_PROPERTIES.forEach(
+                (key, value) -> all.putIfAbsent(CatalogProperties.TABLE_DEFAULT_PREFIX + key, value));
+        return all;
     }
 
     @Override
@@ -78,17 +83,22 @@ public final class IcebergCatalog extends BaseMetastoreViewCatalog implements Su
     /** A purge deletes only what lies in the table's own folder, and nothing of a table that the lakehouse does not own. */
     @Override
     public boolean dropTable(TableIdentifier identifier, boolean purge) {
-        TableOperations table = purge ? newTableOps(identifier) : null;
-        boolean dropped = tablePointers.drop(identifier);
-        if (dropped && table != null && table.current() != null) {
-            String folder = LocalFileIO.canonical(table.current().location()) + "/";
-            CatalogUtil.dropTableData(
-                    new GuardedFileIO(
-                            table.io(),
-                            location -> LocalFileIO.canonical(location).startsWith(folder)),
-                    table.current());
+        if (!purge) {
+            return tablePointers.drop(identifier);
         }
-        return dropped;
+        while (true) {
+            TableOperations operations = newTableOps(identifier);
+            TableMetadata table = operations.current();
+            if (table == null) {
+                return false;
+            }
+            // The files are those of the version that was dropped, even if another table takes the name meanwhile.
+            if (tablePointers.dropAt(identifier, table.metadataFileLocation())) {
+                CatalogUtil.dropTableData(
+                        new GuardedFileIO(operations.io(), location -> Tables.isInside(table, location)), table);
+                return true;
+            }
+        }
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -100,11 +101,11 @@ final class Publisher {
         if (next.equals(update.base())) {
             return next;
         } else if (update.base() == null && next.metadataFileLocation() != null) {
-            if (pointers.find(update.name()).isEmpty()) {
-                // A registration. Its mark comes first: left alone after a crash, it only keeps files from being
-                // deleted.
-                ownership.borrow(next);
+            if (pointers.find(update.name()).isPresent()) {
+                throw new AlreadyExistsException("Table already exists: %s", update.name());
             }
+            // A registration. Its mark comes first: left alone after a crash, it only keeps files from being deleted.
+            ownership.borrow(next);
             return next;
         }
         String location = MetadataFiles.nextLocation(update.base(), next);

@@ -77,8 +77,8 @@ public final class TableVersion {
 
     /** Adds files to the table once they are durable, and deletes them if it is certain that they were not added. */
     public Commit append(List<DataFile> files, PendingSyncs syncs, @Nullable WriteId id) {
-        Addition addition =
-                new Addition(files, syncs, id, ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
+        Addition addition = new Addition(
+                metadata.schema(), files, syncs, id, ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
         try {
             syncs.syncFolders();
             Commit commit = destination.append(this, addition);

@@ -2,12 +2,14 @@ package dev.lakehouse.core.commit;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.lakehouse.Commit;
+import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.core.flow.Caches;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.metastore.Ownership;
 import dev.lakehouse.core.metastore.Pointers;
+import dev.lakehouse.core.storage.LocalFileIO;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -32,7 +34,7 @@ public final class Tables {
     private static final int MAX_FOLDER_NAME = 100;
 
     /** Iceberg's own four retries, far apart, lose commits under a handful of writers. These reach every engine. */
-    private static final Map<String, String> DEFAULT_PROPERTIES = Map.of(
+    static final Map<String, String> DEFAULT_PROPERTIES = Map.of(
             TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
             TableProperties.COMMIT_NUM_RETRIES, "100",
             TableProperties.COMMIT_MIN_RETRY_WAIT_MS, "10",
@@ -88,7 +90,21 @@ public final class Tables {
     }
 
     public void takeOwnership(TableIdentifier name) {
-        ownership.take(latest(name).metadata());
+        TableMetadata table = latest(name).metadata();
+        for (TableIdentifier other : pointers.all()) {
+            if (!other.equals(name)
+                    && pointers.find(other)
+                            .filter(location -> isInside(table, location))
+                            .isPresent()) {
+                throw new InvalidInputException("Tables " + name + " and " + other + " share the folder "
+                        + table.location() + ", so neither may delete files. Drop one of them first.");
+            }
+        }
+        ownership.take(table);
+    }
+
+    static boolean isInside(TableMetadata table, String location) {
+        return LocalFileIO.canonical(location).startsWith(LocalFileIO.canonical(table.location()) + "/");
     }
 
     public Transaction newTransaction() {

@@ -30,7 +30,9 @@ final class SqlSyntax {
             throw new InvalidInputException("The filter is longer than the limit of " + MAX_LENGTH
                     + " characters. Pass long lists as a parameter: in (?).");
         }
-        CCJSqlParser parser = CCJSqlParserUtil.newParser(sql.replace('\\', BACKSLASH_STAND_IN))
+        // The parser would also take empty lines for the end of a statement.
+        CCJSqlParser parser = CCJSqlParserUtil.newParser(
+                        sql.replace('\\', BACKSLASH_STAND_IN).replace("\n\n", "\n "))
                 .withAllowComplexParsing(false);
         try {
             readTokens(parser, sql);
@@ -52,7 +54,7 @@ final class SqlSyntax {
     private static void readTokens(CCJSqlParser parser, String sql) {
         int depth = 0;
         for (Token token = parser.getToken(1); token.kind != CCJSqlParserConstants.EOF; token = token.next) {
-            if (token.image.indexOf(BACKSLASH_STAND_IN) >= 0) {
+            if (token.image.indexOf(BACKSLASH_STAND_IN) >= 0 || token.image.indexOf('\n') >= 0) {
                 token.image = sql.substring(token.absoluteBegin - 1, token.absoluteEnd - 1);
             }
             token.image = token.image.stripTrailing();

@@ -1,5 +1,7 @@
 package dev.lakehouse.core.lake;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeScan;
 import dev.lakehouse.LakeTable;
@@ -7,7 +9,6 @@ import dev.lakehouse.TableWrites;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Transaction;
 import dev.lakehouse.core.commit.WriteId;
-import dev.lakehouse.core.parquet.write.FileLayout;
 import dev.lakehouse.core.read.TableScan;
 import java.util.Comparator;
 import java.util.List;
@@ -52,7 +53,7 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
         return versions.get();
     }
 
-    /** For what describes the table rather than its content, so that a transaction does not depend on it. */
+    /** For how the table is laid out, which no transaction depends on. */
     private TableMetadata metadata() {
         return latest().metadata();
     }
@@ -64,7 +65,9 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
 
     @Override
     public Schema schema() {
-        return metadata().schema();
+        TableVersion table = latest();
+        table.read(TableMetadata::currentSchemaId);
+        return table.metadata().schema();
     }
 
     @Override
@@ -100,9 +103,11 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
 
     @Override
     public void setProperty(String key, String value) {
+        requireNonNull(key, "key");
+        requireNonNull(value, "value");
         writable().edit("set " + key + " on " + name, table -> {
             table.updateProperties().set(key, value).commit();
-            FileLayout.check(table);
+            TableChecks.check(table);
         });
     }
 

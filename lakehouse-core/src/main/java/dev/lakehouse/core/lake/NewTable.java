@@ -10,7 +10,6 @@ import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.column.SupportedTypes;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.mapping.JavaSchema;
-import dev.lakehouse.core.parquet.write.FileLayout;
 import dev.lakehouse.core.partition.Terms;
 import java.util.HashMap;
 import java.util.List;
@@ -128,7 +127,7 @@ final class NewTable implements TableBuilder {
                             Terms.partitionSpec(schema, partitionTerms),
                             Terms.sortOrder(schema, sortTerms),
                             properties);
-            FileLayout.check(table.draft());
+            TableChecks.check(table.draft());
             return table;
         });
     }

@@ -3,6 +3,7 @@ package dev.lakehouse.core.load;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.column.Names;
 import dev.lakehouse.core.column.Times;
+import dev.lakehouse.core.parquet.read.Footer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,10 +38,10 @@ final class CommonSchema {
                 int position = earlier.find(field.name());
                 if (position >= 0
                         && (names.get(position).equals(field.name()) || struct.field(names.get(position)) == null)) {
-                    types.get(position).add(field.type());
+                    types.get(position).addAll(typeOf(field));
                 } else {
                     names.add(field.name());
-                    types.add(new ArrayList<>(List.of(field.type())));
+                    types.add(new ArrayList<>(typeOf(field)));
                 }
             }
         }
@@ -50,8 +51,14 @@ final class CommonSchema {
                 .toList());
     }
 
+    private static List<Type> typeOf(NestedField field) {
+        return Footer.UNTYPED.equals(field.doc()) ? List.of() : List.of(field.type());
+    }
+
     private Type common(String column, List<Type> types) {
-        if (types.stream().allMatch(Type::isStructType)) {
+        if (types.isEmpty()) {
+            return Types.StringType.get();
+        } else if (types.stream().allMatch(Type::isStructType)) {
             return struct(column + ".", map(types, Type::asStructType));
         } else if (types.stream().allMatch(Type::isListType)) {
             return ListType.ofOptional(

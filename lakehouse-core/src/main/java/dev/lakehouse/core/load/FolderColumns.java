@@ -54,8 +54,9 @@ record FolderColumns(Schema schema, Map<Integer, Vector> values) {
         List<NestedField> columns = new ArrayList<>(stored.columns());
         Map<Integer, Vector> values = new HashMap<>();
         file.folderValues().forEach((name, text) -> {
-            if (Names.of(stored.asStruct()).find(name) < 0) {
-                int position = Names.of(target.asStruct()).find(name);
+            int position = Names.of(target.asStruct()).find(name);
+            if (Names.of(stored.asStruct()).find(name) < 0
+                    && (position >= 0 || !file.incidental().contains(name))) {
                 Type type = position < 0
                         ? Types.StringType.get()
                         : target.columns().get(position).type();

@@ -3,14 +3,16 @@ package dev.lakehouse.core.load;
 import dev.lakehouse.core.storage.LocalFileIO;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.io.InputFile;
 
 /**
  * A file to load.
  *
- * @param folderValues what the {@code column=value} folders above it say, below the folder that the user named
+ * @param folderValues what the {@code column=value} folders above it say
+ * @param incidental the columns among those that come from the path that the user named, and that a table need not have
  */
-record SourceFile(Path path, Map<String, String> folderValues) {
+record SourceFile(Path path, Map<String, String> folderValues, Set<String> incidental) {
     InputFile input() {
         return new LocalFileIO(true).newInputFile(path.toAbsolutePath().toString());
     }

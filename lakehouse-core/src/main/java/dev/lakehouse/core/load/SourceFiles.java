@@ -1,6 +1,7 @@
 package dev.lakehouse.core.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.NotFoundException;
@@ -43,7 +44,8 @@ final class SourceFiles {
         for (Path source : sources) {
             int before = found.files.size();
             try {
-                found.add(source, Map.of());
+                Map<String, String> above = valuesInPath(source);
+                found.add(source, above, above.keySet());
             } catch (NoSuchFileException e) {
                 throw new NotFoundException("Could not load " + e.getFile() + ": there is no such file or folder.", e);
             } catch (IOException | UncheckedIOException e) {
@@ -56,12 +58,27 @@ final class SourceFiles {
         return found.files;
     }
 
-    private void add(Path path, Map<String, String> folderValues) throws IOException {
+    /** Reads the run of {@code column=value} folders in which a path ends, as when one partition is loaded. */
+    private static Map<String, String> valuesInPath(Path source) {
+        Path absolute = source.toAbsolutePath().normalize();
+        Map<String, String> values = new LinkedHashMap<>();
+        for (Path name : Files.isDirectory(absolute) ? absolute : requireNonNull(absolute.getParent())) {
+            Matcher column = COLUMN_FOLDER.matcher(name.toString());
+            if (column.matches()) {
+                values.put(unescape(column.group(1)), unescape(column.group(2)));
+            } else {
+                values.clear();
+            }
+        }
+        return values;
+    }
+
+    private void add(Path path, Map<String, String> folderValues, Set<String> incidental) throws IOException {
         if (!seen.add(path.toRealPath())) {
             throw new InvalidInputException("Could not load " + path
                     + ": it is named twice, directly or through a folder or link, and its rows would be doubled.");
         } else if (!Files.isDirectory(path)) {
-            files.add(new SourceFile(path, folderValues));
+            files.add(new SourceFile(path, folderValues, incidental));
             return;
         }
         for (Path child : children(path)) {
@@ -70,13 +87,13 @@ final class SourceFiles {
             if (Files.isDirectory(child) && column.matches() && !name.startsWith(".")) {
                 Map<String, String> values = new LinkedHashMap<>(folderValues);
                 values.put(unescape(column.group(1)), unescape(column.group(2)));
-                add(child, values);
+                add(child, values, incidental);
             } else if (!name.startsWith(".")
                     && !name.startsWith("_")
                     && (Files.isDirectory(child) || isParquet(child, name))) {
                 // Writers keep checksums, markers and unfinished work under names that start with a dot or an
                 // underscore.
-                add(child, folderValues);
+                add(child, folderValues, incidental);
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.lakehouse.core.mapping;
 import dev.lakehouse.core.column.ListBuilder;
 import dev.lakehouse.core.column.LongBuilder;
 import dev.lakehouse.core.column.StructBuilder;
+import dev.lakehouse.core.column.Times;
 import dev.lakehouse.core.column.VectorBuilder;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -147,6 +148,14 @@ abstract class Appender {
                 keys.add(entries.field(0), entry.getKey());
                 values.add(entries.field(1), entry.getValue());
                 entries.endRow();
+            }
+            if (Times.isTemporal(keys.type.typeId())
+                    && map.keySet().stream()
+                                    .mapToLong(key -> Times.toCount(keys.type, key))
+                                    .distinct()
+                                    .count()
+                            < map.size()) {
+                throw Misfit.of(column, value, "has keys that are equal once they are cut to " + keys.type);
             }
             ((ListBuilder) out).endRow();
         }

@@ -157,6 +157,7 @@ final class Getters {
             for (int i = offsets[row]; i < offsets[row + 1]; i++) {
                 items.add(element.get(lists.elements(), i));
             }
+            lists.checkNoneMerged(row, items.size());
             return raw.isArray() ? toArray(items, raw.getComponentType()) : items;
         };
     }
@@ -183,6 +184,7 @@ final class Getters {
             for (int i = offsets[row]; i < offsets[row + 1]; i++) {
                 map.put(key.get(entries.field(0), i), value.get(entries.field(1), i));
             }
+            ((ListVector) vector).checkNoneMerged(row, map.size());
             return map;
         };
     }

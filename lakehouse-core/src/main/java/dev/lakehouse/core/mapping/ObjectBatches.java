@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns Java objects into batches of one schema. */
 public final class ObjectBatches {
     /** Adding up a builder's size costs as much as adding a row, so it is done only now and then. */
-    private static final int ROWS_BETWEEN_SIZE_CHECKS = 64;
+    private static final int ROWS_BETWEEN_SIZE_CHECKS = 8;
 
     /** Few enough rows that a run of them is usually one batch. */
     private static final int ROWS_PER_TASK = BatchSource.BATCH_ROWS;

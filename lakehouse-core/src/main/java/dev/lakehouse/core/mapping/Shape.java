@@ -26,7 +26,7 @@ record Shape(Class<?> type, List<Property> properties) {
      * One property.
      *
      * @param getter a method or a public field
-     * @param setter a method or a public field; null in a record, and where a bean has none
+     * @param setter a method or a field; null in a record, and for a property that is computed
      */
     record Property(
             String name,
@@ -118,12 +118,7 @@ record Shape(Class<?> type, List<Property> properties) {
             if (Modifier.isPublic(field.getModifiers()) && !Modifier.isTransient(field.getModifiers())) {
                 properties.put(
                         name,
-                        new Property(
-                                name,
-                                field.getAnnotatedType(),
-                                field.getAnnotation(Decimal.class),
-                                field,
-                                Modifier.isFinal(field.getModifiers()) ? null : field));
+                        new Property(name, field.getAnnotatedType(), field.getAnnotation(Decimal.class), field, field));
             }
         });
         for (Method method : type.getMethods()) {
@@ -142,7 +137,11 @@ record Shape(Class<?> type, List<Property> properties) {
                 properties.put(
                         name,
                         new Property(
-                                name, declared, decimal, method, setter(type, "set" + suffix, method.getReturnType())));
+                                name,
+                                declared,
+                                decimal,
+                                method,
+                                setter(type, "set" + suffix, method.getReturnType(), field)));
             }
         }
         // Reflection gives methods in no order, so the fields' order stands in, with computed properties last.
@@ -180,8 +179,11 @@ record Shape(Class<?> type, List<Property> properties) {
         return find(getter.getDeclaringClass(), getter.getName());
     }
 
-    private static @Nullable Method setter(Class<?> type, String name, Class<?> parameter) {
-        return find(type, name, parameter);
+    /** A property without a setter is set through its field. Left out, it would come back as its default. */
+    private static @Nullable AccessibleObject setter(
+            Class<?> type, String name, Class<?> parameter, @Nullable Field field) {
+        Method setter = find(type, name, parameter);
+        return setter == null && field != null && field.getType() == parameter ? field : setter;
     }
 
     private static @Nullable Method find(Class<?> type, String name, Class<?>... parameters) {

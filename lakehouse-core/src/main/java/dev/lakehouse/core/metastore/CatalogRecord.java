@@ -62,6 +62,7 @@ public record CatalogRecord(String name, String warehouse) {
                             "SELECT warehouse, metastore_file FROM $.lakehouse_catalogs WHERE catalog_name = ?", name)
                     : List.of();
             if (rows.isEmpty()) {
+                checkNoCopy(sql, name);
                 return Optional.empty();
             }
             String recorded = rows.get(0).get(0);
@@ -89,12 +90,28 @@ public record CatalogRecord(String name, String warehouse) {
             return find(sql).orElseThrow();
         }
 
+        /** A catalog that another engine made has no record. It was copied if the warehouse holds a twin of a file that lies elsewhere. */
+        private void checkNoCopy(Sql sql, String name) throws SQLException {
+            for (String location : sql.column(
+                    "SELECT metadata_location FROM $.iceberg_tables WHERE catalog_name = ? LIMIT 100", name)) {
+                for (int slash = location.indexOf('/'); slash >= 0; slash = location.indexOf('/', slash + 1)) {
+                    String twin = warehouse + location.substring(slash);
+                    if (LocalFileIO.canonical(location).startsWith("file:")
+                            && Files.exists(LocalFileIO.pathOf(twin))
+                            && !LocalFileIO.isSamePlace(location, twin)) {
+                        throw otherWarehouse(name, location.substring(0, slash));
+                    }
+                }
+            }
+        }
+
         private InvalidInputException otherWarehouse(String name, String recorded) {
             return new InvalidInputException(
                     "The catalog '" + name + "' belongs to the warehouse " + recorded + ", and was opened with "
                             + warehouse
                             + ". Its tables name their files by the full path, so they would go on reading and writing the first. If the folder was moved, move it back or leave a symbolic link there. "
-                            + "If it was copied, open the original, and copy tables with append(scan()). For a second lakehouse, use another database, schema or name(...).");
+                            + "If it was copied, open the original, and copy tables with append(scan()). For a second lakehouse, use another database, schema or name(...). "
+                            + "If the first warehouse was a mistake, delete its row from the table lakehouse_catalogs.");
         }
 
         private static boolean hasRecords(Sql sql) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.lakehouse.core.metastore;
 
+import dev.lakehouse.CancelledException;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.StorageException;
 import dev.lakehouse.core.flow.Cancellation;
@@ -11,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,15 +20,18 @@ import org.jspecify.annotations.Nullable;
  * COMMIT that may have taken effect is never repeated.
  */
 public final class Database implements AutoCloseable {
-    private static final Duration CONTENTION_LIMIT = Duration.ofMinutes(1);
+    private static final Duration RETRY_LIMIT = Duration.ofMinutes(1);
 
     /** After a restart, every connection in a pool is dead, and each has to be found out. */
     private static final int MAX_DISCONNECTIONS = 4 * PostgresPool.SIZE;
+
+    private static final Pattern SECRET = Pattern.compile("(?is)(password=|://\\S*@).*");
 
     private final Metastore settings;
     private final boolean readOnly;
     private final Connections connections;
     private final Session session;
+    private volatile boolean closed;
 
     private Database(Metastore settings, boolean readOnly, Connections connections, @Nullable String schema)
             throws SQLException {
@@ -60,13 +65,18 @@ public final class Database implements AutoCloseable {
         return readOnly;
     }
 
-    /** Returns the file of a metastore that was opened by its path. */
+    /** Returns the file of a SQLite database. */
     Optional<Path> file() {
-        return settings instanceof Metastore.Sqlite sqlite ? Optional.of(sqlite.file()) : Optional.empty();
+        return session.dialect() != Dialect.SQLITE
+                ? Optional.empty()
+                : read(sql -> sql.column("SELECT file FROM pragma_database_list WHERE name = 'main' AND file <> ''"))
+                        .stream()
+                        .findFirst()
+                        .map(Path::of);
     }
 
     <T> T read(Sql.Work<T> work) {
-        long deadline = System.nanoTime() + CONTENTION_LIMIT.toNanos();
+        long deadline = System.nanoTime() + RETRY_LIMIT.toNanos();
         for (int disconnections = 0; ; ) {
             AtomicBoolean connected = new AtomicBoolean();
             try {
@@ -76,10 +86,12 @@ public final class Database implements AutoCloseable {
                 });
             } catch (SQLException e) {
                 boolean again = session.dialect().isContention(e)
-                        ? System.nanoTime() - deadline < 0
-                        : connected.get() && Dialect.isDisconnection(e) && ++disconnections <= MAX_DISCONNECTIONS;
+                        || (connected.get() && Dialect.isDisconnection(e) && ++disconnections <= MAX_DISCONNECTIONS);
+                if (closed) {
+                    throw new CancelledException("The lakehouse is closed. Open a new one.", e);
+                }
                 Cancellation.check();
-                if (!again) {
+                if (!again || System.nanoTime() - deadline > 0) {
                     throw failure(settings, "failed", e);
                 }
             }
@@ -168,11 +180,16 @@ public final class Database implements AutoCloseable {
     private static StorageException failure(Metastore settings, String what, Exception e) {
         String place =
                 settings instanceof Metastore.Sqlite sqlite ? sqlite.file().toString() : settings.toString();
-        return new StorageException("The metastore (" + place + ") " + what + ": " + Failures.describe(e), e);
+        // Drivers and servers quote URLs and parts of them. A cause that does is left out.
+        String reason = Failures.describe(e);
+        String harmless = SECRET.matcher(reason).replaceFirst("...");
+        return new StorageException(
+                "The metastore (" + place + ") " + what + ": " + harmless, harmless.equals(reason) ? e : null);
     }
 
     @Override
     public void close() {
+        closed = true;
         try {
             connections.close();
         } catch (SQLException e) {

@@ -9,8 +9,12 @@ enum Dialect {
     /** Taking the write lock first lets SQLite wait for it, where an upgrade from a read would fail at once. */
     SQLITE("BEGIN IMMEDIATE"),
 
-    /** At this level, an UPDATE that waited for another sees its result, and reports no row instead of an error. */
-    POSTGRES("BEGIN ISOLATION LEVEL READ COMMITTED");
+    /**
+     * At this level, an UPDATE that waited for another sees its result, and reports no row instead of an error. The timeouts
+     * keep a client that has stalled in mid-commit from holding a table, and others from piling up behind it.
+     */
+    POSTGRES(
+            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '2s'; SET LOCAL idle_in_transaction_session_timeout = '30s'");
 
     private static final int SQLITE_BUSY = 5;
 
@@ -35,11 +39,11 @@ enum Dialect {
     boolean isContention(SQLException e) {
         return this == SQLITE
                 ? (e.getErrorCode() & 0xff) == SQLITE_BUSY
-                : String.valueOf(e.getSQLState()).matches("40001|40P01");
+                : String.valueOf(e.getSQLState()).matches("40001|40P01|55P03");
     }
 
     /** Tells whether the connection is gone, so that another might work. */
     static boolean isDisconnection(SQLException e) {
-        return String.valueOf(e.getSQLState()).matches("08...|57P0[1235]");
+        return String.valueOf(e.getSQLState()).matches("08...|57P0[1235]|25P03");
     }
 }

@@ -139,6 +139,17 @@ public final class Pointers {
         return database.write(sql -> sql.update("DELETE FROM $.iceberg_tables WHERE " + isNamed(), key(name)) == 1);
     }
 
+    /** Drops a name only while it points to a location. */
+    public boolean dropAt(TableIdentifier name, String location) {
+        return database.write(sql -> sql.update(
+                        "DELETE FROM $.iceberg_tables WHERE metadata_location = ? AND " + isNamed(),
+                        location,
+                        catalog,
+                        Identifiers.key(name.namespace()),
+                        name.name())
+                == 1);
+    }
+
     private void move(Sql sql, Swap swap, String expected) throws SQLException {
         String statement =
                 "UPDATE $.iceberg_tables SET previous_metadata_location = CASE metadata_location WHEN ? THEN previous_metadata_location ELSE metadata_location END, metadata_location = ? WHERE metadata_location = ? AND "

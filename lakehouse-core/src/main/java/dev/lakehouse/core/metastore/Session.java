@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What is learnt about a database when it is opened.
  *
  * @param schema on PostgreSQL, the one schema in which tables are looked for, whatever the search path
- * @param lazyCommits whether the server confirms commits before they are on disk, unless told otherwise
+ * @param lazyCommits whether the database confirms commits before they are on disk, unless told otherwise
  */
 record Session(Dialect dialect, @Nullable String schema, boolean lazyCommits) {
     private static final int MAX_SCHEMA_BYTES = 63;
@@ -25,7 +25,14 @@ record Session(Dialect dialect, @Nullable String schema, boolean lazyCommits) {
             if (chosenSchema != null) {
                 throw new InvalidInputException("SQLite has no schemas. Leave out schema(...).");
             }
-            return plain;
+            // Where a commit is the deletion of the journal, only the highest level forces that to disk too.
+            List<String> modes = new Sql(connection, plain)
+                    .rows("SELECT synchronous, journal_mode FROM pragma_synchronous, pragma_journal_mode")
+                    .get(0);
+            return new Session(
+                    plain.dialect,
+                    null,
+                    Integer.parseInt(modes.get(0)) < (modes.get(1).equals("delete") ? 3 : 2));
         }
         List<String> server = new Sql(connection, plain)
                 .rows("SELECT current_schema(), current_setting('synchronous_commit')")

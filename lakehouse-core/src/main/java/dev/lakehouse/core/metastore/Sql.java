@@ -19,10 +19,12 @@ record Sql(Connection connection, Session session) {
     }
 
     void begin() throws SQLException {
-        update(session.dialect().begin);
-        if (session.lazyCommits()) {
-            update("SET LOCAL synchronous_commit = on");
+        boolean sqlite = session.dialect() == Dialect.SQLITE;
+        if (session.lazyCommits() && sqlite) {
+            update("PRAGMA synchronous = EXTRA");
         }
+        update(session.dialect().begin
+                + (session.lazyCommits() && !sqlite ? "; SET LOCAL synchronous_commit = on" : ""));
     }
 
     /** Waits for the other transactions that have called this. SQLite's are alone from their start. */

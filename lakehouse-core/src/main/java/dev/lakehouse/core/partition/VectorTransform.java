@@ -11,6 +11,7 @@ import java.time.LocalDate;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.Transforms;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,9 @@ public final class VectorTransform {
 
     public VectorTransform(Transform<?, ?> transform, Type sourceType) {
         this.sourceType = sourceType;
-        this.resultType = transform.getResultType(sourceType);
-        this.transform = transform;
+        // Iceberg ties a spec's transforms to the types of their day, and the column may have been widened since.
+        this.transform = Transforms.fromString(transform.toString());
+        this.resultType = this.transform.getResultType(sourceType);
         this.timeUnit = timeUnit(transform.toString(), sourceType);
     }
 

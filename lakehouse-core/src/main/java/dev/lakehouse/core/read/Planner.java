@@ -1,14 +1,13 @@
 package dev.lakehouse.core.read;
 
 import dev.lakehouse.ScanPlan;
-import dev.lakehouse.StorageException;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.column.Vector;
+import dev.lakehouse.core.commit.SnapshotFiles;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.filter.Bounds;
 import dev.lakehouse.core.filter.Condition;
 import dev.lakehouse.core.flow.Cursor;
-import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.ReadAhead;
 import dev.lakehouse.core.partition.PartitionFilter;
 import java.util.ArrayList;
@@ -28,7 +27,6 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the data files of a snapshot that may hold rows that meet a condition. */
@@ -73,32 +71,15 @@ final class Planner {
 
     /** Iceberg lists the newest manifest first. */
     private List<ManifestFile> dataManifests(Snapshot snapshot) {
-        List<ManifestFile> live;
-        try {
-            live = snapshot.allManifests(table.io()).stream()
-                    .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
-                    .collect(Collectors.toCollection(ArrayList::new));
-        } catch (RuntimeException e) {
-            throw Failures.unreadable("the manifest list " + snapshot.manifestListLocation(), e);
-        }
+        List<ManifestFile> live = SnapshotFiles.manifests(snapshot, table.io()).stream()
+                .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
+                .collect(Collectors.toCollection(ArrayList::new));
         if (live.stream().anyMatch(manifest -> manifest.content() != org.apache.iceberg.ManifestContent.DATA)) {
             throw unsupported("has delete files");
         }
-        checkComplete(snapshot, live);
+
         Collections.reverse(live);
         return live;
-    }
-
-    /** Avro takes a file that is cut off inside a block for one that ends before it. */
-    private void checkComplete(Snapshot snapshot, List<ManifestFile> live) {
-        long expected = snapshot.summary() == null
-                ? 0
-                : PropertyUtil.propertyAsLong(
-                        snapshot.summary(), org.apache.iceberg.SnapshotSummary.TOTAL_DATA_FILES_PROP, 0);
-        if (live.isEmpty() && expected > 0) {
-            throw new StorageException("Could not read the manifest list " + snapshot.manifestListLocation()
-                    + ": it lists none of the snapshot's " + expected + " files. It is cut off.");
-        }
     }
 
     private Selection select(ManifestFile manifest) {

@@ -72,7 +72,8 @@ public abstract class BatchRows implements Rows {
             } else {
                 parts = context.mappers().toObjects(source, type);
             }
-            return StreamSupport.stream(new RowSpliterator<>(parts), false).onClose(parts::close);
+            RowSpliterator<T> rows = new RowSpliterator<>(parts);
+            return StreamSupport.stream(rows, false).onClose(rows::close);
         } catch (RuntimeException e) {
             source.batches().close();
             throw e;

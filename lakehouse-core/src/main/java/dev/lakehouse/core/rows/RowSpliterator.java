@@ -1,5 +1,6 @@
 package dev.lakehouse.core.rows;
 
+import dev.lakehouse.CancelledException;
 import dev.lakehouse.core.flow.Cancellation;
 import dev.lakehouse.core.flow.Cursor;
 import java.util.List;
@@ -12,6 +13,8 @@ final class RowSpliterator<T> extends Spliterators.AbstractSpliterator<T> {
     private final Cursor<List<T>> parts;
     private List<T> part = List.of();
     private int next;
+    private boolean closed;
+    private boolean complete;
 
     RowSpliterator(Cursor<List<T>> parts) {
         super(Long.MAX_VALUE, ORDERED);
@@ -27,17 +30,29 @@ final class RowSpliterator<T> extends Spliterators.AbstractSpliterator<T> {
         return true;
     }
 
+    void close() {
+        closed = true;
+        parts.close();
+    }
+
     private boolean nextPart() {
+        if (complete) {
+            return false;
+        } else if (closed) {
+            // An iterator that outlives its stream must not take the stop for the end of the rows.
+            throw new CancelledException("The stream was closed, or had failed, before all its rows were read.");
+        }
         part = List.of();
         next = 0;
         try {
             Cancellation.check();
             part = Objects.requireNonNullElse(parts.next(), part);
+            complete = part.isEmpty();
         } finally {
             if (part.isEmpty()) {
-                parts.close();
+                close();
             }
         }
-        return !part.isEmpty();
+        return !complete;
     }
 }

@@ -40,7 +40,11 @@ public final class Append {
     public <T> Commit stream(Stream<T> objects) {
         Iterator<T> iterator = objects.iterator();
         Iterable<T> once = () -> iterator;
-        return objects(once);
+        BatchSource source = context.rows().mappers().toBatches(schema, once);
+        // Closing comes before the commit, so that a failure to close cannot be taken for a failure to commit.
+        return batches(
+                "append",
+                new BatchSource(schema, source.totalRows(), source.batches().onClose(objects::close)));
     }
 
     public Commit rows(Rows rows) {

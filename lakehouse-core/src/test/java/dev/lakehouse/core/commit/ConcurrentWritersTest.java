@@ -22,10 +22,13 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericRecord;
@@ -35,6 +38,8 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +70,58 @@ class ConcurrentWritersTest extends LakeTest {
 
         assertThat(orders.scan().list(Order.class)).containsExactlyInAnyOrderElementsOf(orders(0, 200));
         assertThat(orders.snapshots()).hasSizeLessThan(200);
+    }
+
+    @Test
+    void aCallerThatFailsInsideASharedCommitFailsAlone() {
+        LakeTable orders = newOrders().create();
+        java.util.concurrent.Phaser written = new java.util.concurrent.Phaser(8) {
+            @Override
+            protected boolean onAdvance(int phase, int parties) {
+                // Every caller has passed its first check, so the bad one finds out only as it commits.
+                orders.setProperty("lakehouse.writer.w", "?9,20");
+                return true;
+            }
+        };
+
+        Threads.run(8, thread -> {
+            Stream<Order> rows = Stream.of(order(thread)).peek(order -> written.arriveAndAwaitAdvance());
+            if (thread == 0) {
+                assertThatThrownBy(() -> orders.once("w", 5).append(rows)).hasMessageContaining("no longer known");
+            } else {
+                orders.append(rows);
+            }
+        });
+
+        assertThat(orders.scan().list(Order.class)).containsExactlyInAnyOrderElementsOf(orders(1, 8));
+    }
+
+    @Test
+    void anAppendFollowsAnAddedColumnButNotAReplacedOrStricterSchema() {
+        LakeTable orders = newOrders().create();
+        Consumer<Runnable> appendDuring = change ->
+                orders.append(Stream.of(new Order(1, null, null, null)).peek(order -> change.run()));
+        Schema other = new Schema(NestedField.optional(1, "name", Types.StringType.get()));
+
+        appendDuring.accept(() -> orders.iceberg()
+                .updateSchema()
+                .addColumn("note", Types.StringType.get())
+                .commit());
+        assertThatThrownBy(() -> appendDuring.accept(() -> orders.iceberg()
+                        .updateSchema()
+                        .allowIncompatibleChanges()
+                        .requireColumn("customer")
+                        .commit()))
+                .isInstanceOf(CommitConflictException.class);
+        orders.iceberg().updateSchema().makeColumnOptional("customer").commit();
+        assertThatThrownBy(() -> appendDuring.accept(() -> lake.iceberg()
+                        .buildTable(TableIdentifier.of("sales", "orders"), other)
+                        .replaceTransaction()
+                        .commitTransaction()))
+                .isInstanceOf(CommitConflictException.class);
+
+        assertThat(orders.scan().count()).isZero();
+        assertThat(files(".parquet")).hasSize(1);
     }
 
     @Test

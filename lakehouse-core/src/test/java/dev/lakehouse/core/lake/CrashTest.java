@@ -10,6 +10,7 @@ import dev.lakehouse.Storage;
 import dev.lakehouse.StorageException;
 import dev.lakehouse.core.Site;
 import dev.lakehouse.core.Threads;
+import dev.lakehouse.core.storage.LocalFileIO;
 import dev.lakehouse.spi.LakehouseSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +57,8 @@ class CrashTest {
         }
         Random random = new Random(SEED);
         List<String> log = new ArrayList<>();
-        for (int kill = 0; kill < KILLS; kill += WRITERS) {
+        for (int kill = 0; kill < KILLS || writes(log, "failed").findAny().isEmpty(); kill += WRITERS) {
+            assertThat(kill).as("kills before storage first failed").isLessThan(KILLS + 20);
             log.addAll(runAndKillWriters(site, folder, kill, random));
             try (Lakehouse lake = site.open()) {
                 Set<Long> single = wholeWrites(lake.table("t.single"));
@@ -72,7 +74,7 @@ class CrashTest {
                         .isEmpty();
             }
         }
-        assertThat(writes(log, "failed")).isNotEmpty();
+
         System.out.printf(
                 "%s: %d kills, %d writes acknowledged, %d refused%n",
                 kind, KILLS, writes(log, "done").count(), writes(log, "failed").count());
@@ -136,8 +138,12 @@ class CrashTest {
                     false,
                     false,
                     report -> {});
-            Lakehouse lake =
-                    new EmbeddedLakehouse(Parts.open(settings, new FailingStorage(Long.parseLong(arguments[3]), 0.01)));
+            // Every other writer has sound storage, on which files reach the disk in the background.
+            Lakehouse lake = new EmbeddedLakehouse(Parts.open(
+                    settings,
+                    Long.parseLong(arguments[2]) % 2 == 0
+                            ? new FailingStorage(Long.parseLong(arguments[3]), 0.03)
+                            : new LocalFileIO(false)));
             AtomicLong writes = new AtomicLong(1_000_000 * Long.parseLong(arguments[2]));
             Threads.run(3, thread -> {
                 while (true) {

@@ -20,6 +20,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
@@ -196,10 +197,35 @@ class MetastoreTest {
         assertThatThrownBy(() -> Lakehouse.local(copy)).hasMessageContaining("was copied");
         assertThatThrownBy(onOriginalFiles::build).hasMessageContaining("is a copy of");
 
+        org.sqlite.SQLiteDataSource source = new org.sqlite.SQLiteDataSource();
+        source.setUrl("jdbc:sqlite:" + copy.resolve("catalog.db"));
+        assertThatThrownBy(() -> Lakehouse.builder()
+                        .local(original)
+                        .metastore(Metastore.jdbc(source))
+                        .build())
+                .hasMessageContaining("is a copy of");
+
         Files.delete(original.resolve("catalog.db"));
         try (Lakehouse lake = onOriginalFiles.build()) {
             assertThat(lake.table("a.t").scan().count()).isEqualTo(1);
         }
+    }
+
+    @Test
+    void aCopyOfAnotherEnginesCatalogIsRefusedToo() throws IOException {
+        Path original = Files.createDirectory(folder.resolve("original"));
+        try (JdbcCatalog stock = Site.Kind.SQLITE.in(original).stockCatalog("theirs", "V1")) {
+            stock.createTable(TableIdentifier.of("a", "t"), SCHEMA);
+        }
+        try (Stream<Path> files = Files.walk(original)) {
+            for (Path file : files.toList()) {
+                Files.copy(
+                        file,
+                        folder.resolve("copy").resolve(original.relativize(file).toString()));
+            }
+        }
+
+        assertThatThrownBy(() -> Lakehouse.local(folder.resolve("copy"))).hasMessageContaining("was copied");
     }
 
     private Path filledLake() {

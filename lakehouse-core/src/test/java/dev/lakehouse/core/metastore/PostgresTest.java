@@ -3,6 +3,7 @@ package dev.lakehouse.core.metastore;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lakehouse.Commit;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.LakehouseException;
@@ -15,7 +16,12 @@ import dev.lakehouse.core.Site;
 import dev.lakehouse.core.Threads;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -82,6 +88,24 @@ class PostgresTest extends LakeTest {
     }
 
     @Test
+    void writersWaitForAStalledSessionWithoutPilingUp() throws Exception {
+        reopenOn(Metastore.postgres(url + "&socketTimeout=3", null, null));
+        LakeTable orders = newOrders().create();
+        try (Connection stalled = DriverManager.getConnection(url);
+                Statement statement = stalled.createStatement()) {
+            statement.execute("BEGIN; UPDATE iceberg_tables SET table_name = table_name");
+            CompletableFuture<Commit> append = CompletableFuture.supplyAsync(() -> orders.append(orders(0, 1)));
+            Thread.sleep(3500);
+            try (ResultSet waiting = statement.executeQuery("SELECT count(*) FROM pg_locks WHERE NOT granted")) {
+                assertThat(waiting.next() ? waiting.getInt(1) : -1).isBetween(0, 1);
+            }
+            statement.execute("ROLLBACK");
+
+            assertThat(append.get().addedRows()).isEqualTo(1);
+        }
+    }
+
+    @Test
     void aReadOnlyLakehouseDoesNotSetUpAnEmptyDatabase() {
         Lakehouse.Builder readOnly = new Site(url, folder).builder().readOnly();
 
@@ -101,6 +125,8 @@ class PostgresTest extends LakeTest {
                 "jdbc:postgresql://127.0.0.1:PORT/postgres&password=hunter2",
                 "jdbc:postgresql://ada:hunter2@127.0.0.1:PORT/postgres",
                 "jdbc:postgresql://ada:hunter2?x=y@127.0.0.1:PORT/postgres",
+                "jdbc:postgresql://127.0.0.1:PORT/postgres?user=ada;password=hunter2",
+                "jdbc:postgresql://127.0.0.1:PORT/postgres?sslmode=disable;password=hunter2",
                 "postgres://ada:hunter2@127.0.0.1:PORT/postgres"
             })
     void aPasswordInTheUrlReachesNoMessage(String template) {

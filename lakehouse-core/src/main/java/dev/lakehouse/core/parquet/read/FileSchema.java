@@ -88,7 +88,8 @@ final class FileSchema {
             case STRUCT ->
                 StructType.of(field.children().stream()
                         .map(child -> isOptional(child)
-                                ? NestedField.optional(nextId(), child.name(), type(child))
+                                ? NestedField.optional(
+                                        nextId(), child.name(), type(child), isUntyped(child) ? Footer.UNTYPED : null)
                                 : NestedField.required(nextId(), child.name(), type(child)))
                         .toList());
             case LIST -> {
@@ -105,6 +106,10 @@ final class FileSchema {
                         : MapType.ofRequired(nextId(), nextId(), type(key), type(value));
             }
         };
+    }
+
+    private static boolean isUntyped(FileField field) {
+        return field.stored().getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation;
     }
 
     private static boolean isOptional(FileField field) {

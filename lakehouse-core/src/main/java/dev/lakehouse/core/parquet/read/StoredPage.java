@@ -28,6 +28,9 @@ record StoredPage(PageHeader header, long bodyPosition) {
 
     private static final int COPIES = 8;
 
+    /** A page is decoded whole, at up to 24 bytes a value, and several are read at once. */
+    private static final int HEAP_PER_VALUE = 64;
+
     static StoredPage at(long position, FileBytes bytes) throws IOException {
         FileBytes.Window in = bytes.window(position);
         StoredPage page = new StoredPage(readHeader(in), in.position());
@@ -38,9 +41,9 @@ record StoredPage(PageHeader header, long bodyPosition) {
                     + " bytes, and the limits are " + MAX_VALUES + " and " + MAX_BYTES);
         }
         long heap = Runtime.getRuntime().maxMemory();
-        if (size > Math.max(ORDINARY_BYTES, heap / COPIES)) {
-            throw new UnsupportedFeatureException("A Parquet file has a page of " + size
-                    + " bytes, which is too large for a heap of " + heap + ". Give the JVM more, with -Xmx.");
+        if (size > Math.max(ORDINARY_BYTES, heap / COPIES) || page.valueCount() > heap / HEAP_PER_VALUE) {
+            throw new UnsupportedFeatureException("A Parquet file has a page of " + page.valueCount() + " values in "
+                    + size + " bytes, which is too large for a heap of " + heap + ". Give the JVM more, with -Xmx.");
         }
         return page;
     }

@@ -18,6 +18,7 @@ import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
+import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public final class ChunkEncoder {
     /** A dictionary is given up at once if more than this share of the first values is distinct. */
     private static final double MAX_DISTINCT_SHARE = 0.75;
 
+    private static final int MAX_BOUND_BYTES = 4096;
     private static final int HASTY_LEVEL = -3;
     private static final int MIN_TELLING_PAGE_BYTES = 4096;
 
@@ -172,13 +174,25 @@ public final class ChunkEncoder {
         if (leaf.hasStatistics() && nans == 0) {
             statistics.withNumNulls(nulls);
             if (extremes.size() > 0) {
-                statistics
-                        .withMin(PlainEncoding.encodeOne(extremes, 0, leaf.stored()))
-                        .withMax(PlainEncoding.encodeOne(extremes, 1, leaf.stored()));
+                statistics.withMin(bound(extremes, 0)).withMax(bound(extremes, 1));
             }
         }
         chunk.pages.add(new EncodedChunk.Page(
                 compress(), page.size(), source.entries(), source.rows(), encoding, statistics.build()));
+    }
+
+    /** Every row group's bounds stay in memory until the file ends, so huge values are cut, and rounded outward. */
+    private byte[] bound(Vector extremes, int which) {
+        byte[] value = PlainEncoding.encodeOne(extremes, which, leaf.stored());
+        if (value.length <= MAX_BOUND_BYTES || leaf.stored().getPrimitiveTypeName() != PrimitiveTypeName.BINARY) {
+            return value;
+        }
+        BinaryTruncator truncator = BinaryTruncator.getTruncator(leaf.stored());
+        Binary whole = Binary.fromConstantByteArray(value);
+        return (which == 0
+                        ? truncator.truncateMin(whole, MAX_BOUND_BYTES)
+                        : truncator.truncateMax(whole, MAX_BOUND_BYTES))
+                .getBytes();
     }
 
     private BytesInput compress() {

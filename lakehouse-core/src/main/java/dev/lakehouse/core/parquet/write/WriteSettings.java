@@ -88,7 +88,8 @@ public record WriteSettings(
         return (int) number(properties, key, otherwise, 1, Integer.MAX_VALUE);
     }
 
-    private static long number(Map<String, String> properties, String key, long otherwise, long least, long greatest) {
+    /** Reads a whole number from a table property, or names the property in an error. */
+    public static long number(Map<String, String> properties, String key, long otherwise, long least, long greatest) {
         String value = properties.getOrDefault(key, String.valueOf(otherwise));
         BigInteger number = value.matches("-?\\d+") ? new BigInteger(value) : null;
         if (number == null

@@ -1,0 +1,41 @@
+package dev.lakehouse.core.lake;
+
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.parquet.write.FileLayout;
+import dev.lakehouse.core.parquet.write.WriteSettings;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.mapping.NameMappingParser;
+
+/** Refuses a schema or a property with which a table could be committed, but then not be written or read. */
+final class TableChecks {
+    private static final List<String> COUNTS = List.of(
+            TableProperties.COMMIT_NUM_RETRIES,
+            TableProperties.COMMIT_MIN_RETRY_WAIT_MS,
+            TableProperties.COMMIT_MAX_RETRY_WAIT_MS,
+            TableProperties.COMMIT_TOTAL_RETRY_TIME_MS,
+            TableProperties.MANIFEST_MIN_MERGE_COUNT,
+            TableProperties.MANIFEST_TARGET_SIZE_BYTES,
+            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX);
+
+    private TableChecks() {}
+
+    static void check(Table table) {
+        FileLayout.check(table);
+        Map<String, String> properties = table.properties();
+        COUNTS.forEach(key -> WriteSettings.number(properties, key, 0, 0, Integer.MAX_VALUE));
+        if (properties.containsKey(TableProperties.DEFAULT_NAME_MAPPING)) {
+            try {
+                NameMappingParser.fromJson(properties.get(TableProperties.DEFAULT_NAME_MAPPING));
+            } catch (RuntimeException e) {
+                throw new InvalidInputException(
+                        "The table property " + TableProperties.DEFAULT_NAME_MAPPING + " is not a name mapping: "
+                                + Failures.describe(e),
+                        e);
+            }
+        }
+    }
+}
