@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -246,6 +247,19 @@ class ScanTest extends LakeTest {
         }
 
         assertThatThrownBy(() -> rows.forEachRemaining(row -> {})).isInstanceOf(CancelledException.class);
+    }
+
+    @Test
+    void longListsThatCompressToNothingComeInSmallBatches() {
+        record Samples(List<Float> values) {}
+        LakeTable table = lake.newTable("a.t").schema(Samples.class).create();
+        table.append(Collections.nCopies(1000, new Samples(Collections.nCopies(4096, 0.5f))));
+        List<Integer> sizes = new ArrayList<>();
+
+        table.scan().forEachBatch(batch -> sizes.add(batch.rowCount()));
+
+        assertThat(sizes).as("at most 8 MB of values in each").allMatch(rows -> rows * 4096L * Long.BYTES <= 8 << 20);
+        assertThat(sizes.stream().mapToInt(rows -> rows).sum()).isEqualTo(1000);
     }
 
     @Test

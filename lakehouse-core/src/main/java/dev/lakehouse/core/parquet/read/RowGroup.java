@@ -8,6 +8,9 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 
 /** One row group of a file that is being scanned. */
 final class RowGroup {
+    /** Two levels and a dictionary id. */
+    private static final int BYTES_PER_ELEMENT = 3 * Integer.BYTES;
+
     private final Footer footer;
     private final BlockMetaData metadata;
     private final Map<List<Object>, Chunk> chunks = new ConcurrentHashMap<>();
@@ -24,9 +27,13 @@ final class RowGroup {
         return (int) metadata.getRowCount();
     }
 
-    /** Returns the mean bytes of a row before compression. */
+    /** Estimates the mean bytes of a decoded row. The elements of lists can take next to nothing in the file. */
     long rowBytes() {
-        return Math.max(1, metadata.getTotalByteSize() / Math.max(1, metadata.getRowCount()));
+        long elements = metadata.getColumns().stream()
+                .mapToLong(column -> Math.max(0, column.getValueCount() - metadata.getRowCount()))
+                .sum();
+        return Math.max(
+                1, (metadata.getTotalByteSize() + BYTES_PER_ELEMENT * elements) / Math.max(1, metadata.getRowCount()));
     }
 
     /** Tells whether a reader can start in the middle without reading what comes before. */
