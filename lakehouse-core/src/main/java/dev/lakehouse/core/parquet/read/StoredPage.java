@@ -29,7 +29,7 @@ record StoredPage(PageHeader header, long bodyPosition) {
     private static final int COPIES = 8;
 
     /** A page is decoded whole, at up to 24 bytes a value, and several are read at once. */
-    private static final int HEAP_PER_VALUE = 64;
+    private static final int HEAP_PER_VALUE = 256;
 
     static StoredPage at(long position, FileBytes bytes) throws IOException {
         FileBytes.Window in = bytes.window(position);
