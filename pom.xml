@@ -15,6 +15,7 @@
     <module>lakehouse-api</module>
     <module>lakehouse-core</module>
     <module>lakehouse-testing</module>
+    <module>compute-duckdb</module>
     <module>storage-s3</module>
     <module>storage-abfss</module>
     <module>storage-gcs</module>
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>dev.lakehouse</groupId>
         <artifactId>lakehouse-testing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>compute-duckdb</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -142,6 +148,11 @@
         <groupId>org.brotli</groupId>
         <artifactId>dec</artifactId>
         <version>0.1.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>2.0.0.1</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>

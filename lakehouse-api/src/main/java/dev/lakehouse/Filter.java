@@ -143,6 +143,17 @@ public sealed interface Filter {
         Operator(String symbol) {
             this.symbol = symbol;
         }
+
+        /** Returns the operator that means the same when its two sides change places. */
+        public Operator mirrored() {
+            return switch (this) {
+                case EQ, NE -> this;
+                case LT -> GT;
+                case LE -> GE;
+                case GT -> LT;
+                case GE -> LE;
+            };
+        }
     }
 
     /** See {@link Filter#sql}. */

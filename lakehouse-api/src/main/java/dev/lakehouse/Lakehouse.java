@@ -93,6 +93,39 @@ public interface Lakehouse extends AutoCloseable {
     Commit load(String table, Path... sources);
 
     /**
+     * Runs one SQL statement, which needs {@code compute-duckdb} on the classpath. A query is lazy, as a scan is: each
+     * terminal call reads one snapshot of each table afresh. Any other statement has taken effect when this returns, and
+     * its rows report on it.
+     *
+     * <pre>{@code
+     * lake.sql("select customer, sum(total) from sales.orders where id > ? group by 1", 5).show();
+     * }</pre>
+     *
+     * @param parameters one value for each {@code ?}; in {@code in (?)}, a collection stands for its elements
+     */
+    Rows sql(String statement, @Nullable Object @Nullable ... parameters);
+
+    /**
+     * Stores a query as an Iceberg view, which {@link #sql} reads as it does a table. It creates the namespace too.
+     *
+     * @throws AlreadyExistsException if a table or a view has the name
+     */
+    void createView(String name, String query);
+
+    /** Creates a view, or gives the one that has this name a new version. */
+    void createOrReplaceView(String name, String query);
+
+    /** Lists the full names of all views, sorted. */
+    List<String> views();
+
+    /**
+     * Drops a view.
+     *
+     * @return whether there was such a view
+     */
+    boolean dropView(String name);
+
+    /**
      * Runs a block once, and commits everything that it did to the transaction's tables atomically. If the block throws,
      * nothing is committed and no file is left.
      *

@@ -53,6 +53,19 @@ public interface TableBuilder {
     LakeTable create();
 
     /**
+     * Creates the table with some rows, in one commit. Unless a schema was given, it has the rows' columns.
+     *
+     * @throws AlreadyExistsException if the name is taken
+     */
+    Commit createFrom(Rows rows);
+
+    /**
+     * Does as {@link #createFrom} does or, if the name is taken, gives that table this description and just these rows,
+     * in one commit. Its history, its branches and tags, and its other properties stay.
+     */
+    Commit createOrReplaceFrom(Rows rows);
+
+    /**
      * Creates the table, or returns the one that has this name.
      *
      * @throws AlreadyExistsException showing the difference, if that table's schema or key does not suit this one

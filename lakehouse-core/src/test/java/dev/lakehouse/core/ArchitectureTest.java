@@ -33,6 +33,7 @@ class ArchitectureTest {
             "refs",
             "inspect",
             "load",
+            "sql",
             "maintenance",
             "jobs",
             "config",

@@ -86,6 +86,10 @@ final class Attempt {
         return table.metadata().schema();
     }
 
+    List<FileTask> files() {
+        return files;
+    }
+
     /** Returns these columns, and then those that tell where a row is and, from version 3 on, which it is. */
     StructType located(List<NestedField> columns, boolean withRowId) {
         List<NestedField> all = new ArrayList<>(columns);
@@ -129,11 +133,34 @@ final class Attempt {
         updated += mark(rows, number -> number);
     }
 
+    /** Notes that the rows at some places, which are in order, are being written anew, and reads them. */
+    Cursor<StructVector> replaceAndRead(StructVector places, List<NestedField> columns) {
+        replace(places);
+        SupportedTypes.check(columns);
+        List<FileTask> chosen = new ArrayList<>();
+        byFile(places).forEach((number, positions) -> {
+            FileTask file = files.get(number);
+            chosen.add(file.ignoringDeletes()
+                    .where(Condition.of(true))
+                    .without(RoaringBitmap.flip(positions, 0, file.file().recordCount())));
+        });
+        return reader.read(chosen, located(columns, true));
+    }
+
     void insert(long rowCount) {
         inserted += rowCount;
     }
 
     private int mark(StructVector rows, IntUnaryOperator fileNumbers) {
+        byFile(rows)
+                .forEach((number, positions) -> marks.computeIfAbsent(
+                                fileNumbers.applyAsInt(number), any -> new RoaringBitmap())
+                        .or(positions));
+        return rows.size();
+    }
+
+    private static Map<Integer, RoaringBitmap> byFile(StructVector rows) {
+        Map<Integer, RoaringBitmap> byFile = new TreeMap<>();
         long[] numbers = longs(rows, TableReader.FILE_NUMBER);
         long[] positions = longs(rows, MetadataColumns.ROW_POSITION);
         int[] run = new int[rows.size()];
@@ -141,10 +168,10 @@ final class Attempt {
             for (; to < run.length && numbers[to] == numbers[from]; to++) {
                 run[to] = Math.toIntExact(positions[to]);
             }
-            marks.computeIfAbsent(fileNumbers.applyAsInt((int) numbers[from]), any -> new RoaringBitmap())
+            byFile.computeIfAbsent((int) numbers[from], any -> new RoaringBitmap())
                     .addN(run, from, to - from);
         }
-        return rows.size();
+        return byFile;
     }
 
     private static long[] longs(StructVector rows, NestedField column) {

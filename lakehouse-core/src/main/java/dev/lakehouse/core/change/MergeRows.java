@@ -80,12 +80,14 @@ public final class MergeRows {
         }
     }
 
+    static StructType withSourceIds(StructType columns) {
+        AtomicInteger ids = new AtomicInteger(FIRST_SOURCE_ID);
+        return TypeUtil.assignFreshIds(columns, ids::incrementAndGet).asStructType();
+    }
+
     /** The key becomes required, so that a null in it is refused as any other missing value is. */
     private static Schema sourceSchema(StructType columns, List<NestedField> key) {
-        AtomicInteger ids = new AtomicInteger(FIRST_SOURCE_ID);
-        Schema schema = new Schema(TypeUtil.assignFreshIds(columns, ids::incrementAndGet)
-                .asStructType()
-                .fields());
+        Schema schema = new Schema(withSourceIds(columns).fields());
         try {
             return new Schema(TableKeys.withKey(
                             schema, key.stream().map(NestedField::name).toList())

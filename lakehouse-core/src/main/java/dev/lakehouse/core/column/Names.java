@@ -95,9 +95,14 @@ public final class Names {
     }
 
     private InvalidInputException unknown(String name) {
+        return new InvalidInputException("There is no column '" + name + "'. The columns are: " + this + ".");
+    }
+
+    /** Lists the first names. */
+    @Override
+    public String toString() {
         String listed = String.join(", ", names.subList(0, Math.min(names.size(), MAX_LISTED)));
-        String more = names.size() > MAX_LISTED ? " and " + (names.size() - MAX_LISTED) + " more" : "";
-        return new InvalidInputException("There is no column '" + name + "'. The columns are: " + listed + more + ".");
+        return listed + (names.size() > MAX_LISTED ? " and " + (names.size() - MAX_LISTED) + " more" : "");
     }
 
     private static String fold(String name) {

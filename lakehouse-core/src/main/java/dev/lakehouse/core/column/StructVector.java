@@ -27,6 +27,11 @@ public final class StructVector extends Vector {
         return fields.length;
     }
 
+    /** Returns the same fields under other names and ids. */
+    public StructVector as(StructType other) {
+        return new StructVector(other, size, nulls, fields);
+    }
+
     /** Finds a field by id, here or in a struct below. Returns null if there is none. */
     public @Nullable Vector find(int fieldId) {
         List<NestedField> declared = type.asStructType().fields();

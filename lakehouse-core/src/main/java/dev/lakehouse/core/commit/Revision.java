@@ -43,6 +43,13 @@ public final class Revision {
         draft.update(change);
     }
 
+    /** Gives the table another's columns, layout and properties, and takes away its main branch. */
+    public void replaceWith(TableMetadata other, Map<String, String> properties) {
+        TableMetadata now = metadata();
+        draft.commit(
+                now, now.buildReplacement(other.schema(), other.spec(), other.sortOrder(), now.location(), properties));
+    }
+
     /** Brings the properties that name columns into step with a schema that has just changed. */
     public void followColumns(Schema before) {
         ColumnProperties.follow(draft, before);

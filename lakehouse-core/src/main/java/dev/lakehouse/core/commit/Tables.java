@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -65,9 +66,13 @@ public final class Tables {
     }
 
     public TableVersion latest(TableIdentifier name) {
-        TableMetadata metadata = Failures.translating(
-                "open table " + name, () -> directory.load(name).orElseThrow(() -> Pointers.Kind.TABLE.missing(name)));
-        return new TableVersion(name, metadata, io(), metastore);
+        return find(name)
+                .orElseThrow(() -> Failures.translate("open table " + name, Pointers.Kind.TABLE.missing(name)));
+    }
+
+    public Optional<TableVersion> find(TableIdentifier name) {
+        return Failures.translating("open table " + name, () -> directory.load(name))
+                .map(metadata -> new TableVersion(name, metadata, io(), metastore));
     }
 
     /** Describes a table that comes to exist with its first commit. */

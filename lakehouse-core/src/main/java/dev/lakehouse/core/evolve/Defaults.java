@@ -15,12 +15,11 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a column's default as any written value is checked, and gives it the form that a schema holds. */
-record Defaults(Mappers mappers, int formatVersion) {
+public record Defaults(Mappers mappers, int formatVersion) {
     /** The first that has defaults. */
-    static final int FORMAT_VERSION = 3;
+    public static final int FORMAT_VERSION = 3;
 
-    @Nullable
-    Literal<?> literal(NestedField column, @Nullable Object value) {
+    public @Nullable Literal<?> literal(NestedField column, @Nullable Object value) {
         if (value == null) {
             return null;
         } else if (formatVersion < FORMAT_VERSION) {

@@ -121,7 +121,7 @@ public final class SqlFilter {
         if (SqlOperands.isColumn(left)) {
             return new Filter.Comparison(operands.column(left).name(), operator, operand(right));
         } else if (SqlOperands.isColumn(right)) {
-            return compare(right, mirrored(operator), left);
+            return compare(right, operator.mirrored(), left);
         }
         // Generated SQL often starts from 1 = 1 or 1 = 0.
         if (operator == Operator.EQ
@@ -166,16 +166,6 @@ public final class SqlFilter {
                     .or(column.isNotNull().and(other.isNotNull()).and(column.eq(other)));
         }
         return value == null ? column.isNull() : column.isNotNull().and(column.eq(value));
-    }
-
-    private static Operator mirrored(Operator operator) {
-        return switch (operator) {
-            case EQ, NE -> operator;
-            case LT -> Operator.GT;
-            case LE -> Operator.GE;
-            case GT -> Operator.LT;
-            case GE -> Operator.LE;
-        };
     }
 
     private static Filter constant(boolean truth) {

@@ -1,10 +1,12 @@
 package dev.lakehouse.core.flow;
 
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A lazy sequence that is read once, by one thread at a time. */
@@ -63,6 +65,24 @@ public interface Cursor<T> extends AutoCloseable {
                 }
             }
         };
+    }
+
+    /** Gives the items in lists, each of which ends once it has some weight. */
+    default Cursor<List<T>> grouped(long weight, ToLongFunction<? super T> weigh) {
+        Cursor<List<T>> groups = () -> {
+            List<T> group = new ArrayList<>();
+            for (long sum = 0; group.isEmpty() || sum < weight; ) {
+                T item = next();
+                if (item == null) {
+                    break;
+                }
+                Cancellation.check();
+                group.add(item);
+                sum += weigh.applyAsLong(item);
+            }
+            return group.isEmpty() ? null : group;
+        };
+        return groups.onClose(this::close);
     }
 
     /** Returns these items, and then those of a cursor that is made once these have ended. */

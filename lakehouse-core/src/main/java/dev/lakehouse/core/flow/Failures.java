@@ -18,6 +18,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +77,9 @@ public final class Failures {
             return Cancellation.interrupted(e);
         } else if (e instanceof CommitFailedException) {
             return new CommitConflictException(message, e);
-        } else if (e instanceof NoSuchTableException || e instanceof NoSuchNamespaceException) {
+        } else if (e instanceof NoSuchTableException
+                || e instanceof NoSuchViewException
+                || e instanceof NoSuchNamespaceException) {
             return new NotFoundException(e.getMessage() + ".", e);
         } else if (e instanceof org.apache.iceberg.exceptions.AlreadyExistsException) {
             return new AlreadyExistsException(e.getMessage() + ".", e);

@@ -40,19 +40,22 @@ public final class Workers implements AutoCloseable {
 
     private ThreadPoolExecutor pool(String name, int size) {
         AtomicInteger started = new AtomicInteger();
-        ThreadFactory factory = task -> {
-            Thread thread = new Thread(task, name + started.incrementAndGet());
-            thread.setDaemon(true);
-            threads.removeIf(other -> other.getState() == Thread.State.TERMINATED);
-            threads.add(thread);
-            return thread;
-        };
+        ThreadFactory factory = task -> newThread(name + started.incrementAndGet(), task);
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), factory, (task, closed) -> {
                     throw closedError();
                 });
         pool.allowCoreThreadTimeOut(true);
         return pool;
+    }
+
+    /** Makes a thread whose end {@link #close()} waits for. */
+    public Thread newThread(String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        threads.removeIf(other -> other.getState() == Thread.State.TERMINATED);
+        threads.add(thread);
+        return thread;
     }
 
     public int threads() {
@@ -119,7 +122,7 @@ public final class Workers implements AutoCloseable {
         }
     }
 
-    private static CancelledException closedError() {
+    public static CancelledException closedError() {
         return new CancelledException("The lakehouse is closed. Open a new one.");
     }
 

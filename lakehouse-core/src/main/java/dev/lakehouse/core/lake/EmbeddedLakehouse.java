@@ -2,6 +2,7 @@ package dev.lakehouse.core.lake;
 
 import dev.lakehouse.Checkup;
 import dev.lakehouse.Commit;
+import dev.lakehouse.Filter;
 import dev.lakehouse.Jobs;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.LakeTransaction;
@@ -9,7 +10,6 @@ import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Rows;
 import dev.lakehouse.TableBuilder;
 import dev.lakehouse.core.load.Load;
-import dev.lakehouse.core.maintenance.cleanup.Purge;
 import dev.lakehouse.core.mapping.JavaSchema;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.rows.ObjectRows;
@@ -21,13 +21,17 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link Lakehouse} of this library. It only delegates. */
 final class EmbeddedLakehouse implements Lakehouse {
     private final Parts parts;
+    private final LazySql sql;
 
     EmbeddedLakehouse(Parts parts) {
         this.parts = parts;
+        this.sql = new LazySql(parts, this);
     }
 
     @Override
@@ -53,8 +57,7 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     @Override
     public Catalog iceberg() {
-        parts.checkOpen();
-        return parts.directory().iceberg(parts.tables(), table -> new Purge().runWhereAllowed(parts.subject(table)));
+        return parts.iceberg();
     }
 
     @Override
@@ -100,6 +103,38 @@ final class EmbeddedLakehouse implements Lakehouse {
     public Commit load(String table, Path... sources) {
         parts.checkWritable();
         return new Load(parts.tables(), parts.reads(), parts.writes()).run(Identifiers.table(table), List.of(sources));
+    }
+
+    @Override
+    public Rows sql(String statement, @Nullable Object @Nullable ... parameters) {
+        Filter.Sql given = (Filter.Sql) Filter.sql(statement, parameters);
+        return sql.engine().run(given.condition(), given.parameters());
+    }
+
+    @Override
+    public void createView(String name, String query) {
+        defineView(Identifiers.table(name), query, false);
+    }
+
+    @Override
+    public void createOrReplaceView(String name, String query) {
+        defineView(Identifiers.table(name), query, true);
+    }
+
+    private void defineView(TableIdentifier name, String query, boolean orReplace) {
+        parts.checkWritable();
+        parts.views().create(name, sql.engine().define(name, query), orReplace);
+    }
+
+    @Override
+    public List<String> views() {
+        return sortedNames(parts.views().all());
+    }
+
+    @Override
+    public boolean dropView(String name) {
+        parts.checkWritable();
+        return parts.views().drop(Identifiers.table(name));
     }
 
     @Override
@@ -164,7 +199,11 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     @Override
     public void close() {
-        parts.close();
+        try {
+            sql.close();
+        } finally {
+            parts.close();
+        }
     }
 
     @Override

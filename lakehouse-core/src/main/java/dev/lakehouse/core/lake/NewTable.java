@@ -3,14 +3,17 @@ package dev.lakehouse.core.lake;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.AlreadyExistsException;
+import dev.lakehouse.Commit;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeTable;
+import dev.lakehouse.Rows;
 import dev.lakehouse.TableBuilder;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.column.SupportedTypes;
 import dev.lakehouse.core.column.TableKeys;
 import dev.lakehouse.core.commit.ReservedNames;
 import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.commit.WriteOptions;
 import dev.lakehouse.core.evolve.TableChecks;
 import dev.lakehouse.core.mapping.JavaSchema;
 import dev.lakehouse.core.partition.Terms;
@@ -18,7 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
@@ -87,13 +92,51 @@ final class NewTable implements TableBuilder {
     @Override
     public LakeTable create() {
         parts.checkWritable();
-        proposed().edit("create " + name, table -> {});
+        proposed(columns).edit("create " + name, table -> {});
         return EmbeddedTable.of(parts, name);
     }
 
     @Override
+    public Commit createFrom(Rows rows) {
+        parts.checkWritable();
+        if (parts.tables().exists(name)) {
+            throw new AlreadyExistsException("Table already exists: " + name + ".");
+        }
+        return fill(proposed(columnsOr(rows)), rows);
+    }
+
+    @Override
+    public Commit createOrReplaceFrom(Rows rows) {
+        parts.checkWritable();
+        if (!parts.tables().exists(name)) {
+            return createFrom(rows);
+        }
+        if (parts.tables().latest(name).metadata().formatVersion() >= 3) {
+            properties.putIfAbsent(TableProperties.FORMAT_VERSION, "3");
+        }
+        TableMetadata wanted = proposed(columnsOr(rows)).metadata();
+        AtomicReference<Commit> commit = new AtomicReference<>();
+        parts.transaction(transaction -> {
+            TableVersion table = transaction.version(name);
+            // The rows may come from this very table, and then a commit in between must not be lost.
+            table.read(TableMetadata::refs);
+            table.revise("replace " + name, revision -> revision.replaceWith(wanted, properties));
+            commit.set(fill(transaction.version(name), rows));
+        });
+        return requireNonNull(commit.get());
+    }
+
+    private Schema columnsOr(Rows rows) {
+        return columns != null ? columns : rows.schema();
+    }
+
+    private Commit fill(TableVersion table, Rows rows) {
+        return new EmbeddedWrites(parts, () -> table, WriteOptions.PLAIN, false).append(rows);
+    }
+
+    @Override
     public LakeTable createIfAbsent() {
-        Schema wanted = proposed().metadata().schema();
+        Schema wanted = proposed(columns).metadata().schema();
         if (!parts.tables().exists(name)) {
             try {
                 return create();
@@ -111,8 +154,7 @@ final class NewTable implements TableBuilder {
         return existing;
     }
 
-    private TableVersion proposed() {
-        Schema given = columns;
+    private TableVersion proposed(@Nullable Schema given) {
         if (given == null || given.columns().isEmpty()) {
             throw new InvalidInputException(
                     "Table " + name + " needs columns. Call schema(...) with a record class or an Iceberg Schema.");

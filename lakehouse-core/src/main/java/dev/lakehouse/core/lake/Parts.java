@@ -14,18 +14,22 @@ import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.jobs.JobQueue;
 import dev.lakehouse.core.maintenance.Subject;
+import dev.lakehouse.core.maintenance.cleanup.Purge;
 import dev.lakehouse.core.mapping.Mappers;
 import dev.lakehouse.core.metastore.NamespaceDirectory;
 import dev.lakehouse.core.parquet.codec.Workbench;
 import dev.lakehouse.core.read.ReadContext;
 import dev.lakehouse.core.rows.RowsContext;
+import dev.lakehouse.core.sql.Views;
 import dev.lakehouse.core.storage.ReadOnlyStore;
 import dev.lakehouse.core.write.WriteContext;
 import dev.lakehouse.spi.LakehouseSettings;
 import dev.lakehouse.spi.Store;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.catalog.ViewCatalog;
 
 /** Everything that one open lakehouse is made of. */
 record Parts(
@@ -93,6 +97,15 @@ record Parts(
 
     NamespaceDirectory namespaces() {
         return directory.namespaces();
+    }
+
+    Catalog iceberg() {
+        checkOpen();
+        return directory.iceberg(tables, table -> new Purge().runWhereAllowed(subject(table)));
+    }
+
+    Views views() {
+        return new Views((ViewCatalog) iceberg(), namespaces());
     }
 
     RowsContext rows() {

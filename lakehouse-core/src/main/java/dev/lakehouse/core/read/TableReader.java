@@ -15,13 +15,16 @@ import dev.lakehouse.core.parquet.read.FilePlan;
 import dev.lakehouse.core.parquet.read.FileRequest;
 import dev.lakehouse.core.parquet.read.FileScan;
 import dev.lakehouse.core.parquet.read.Footer;
+import dev.lakehouse.core.parquet.read.PlainColumn;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -55,7 +58,7 @@ public final class TableReader {
             NestedField.required(Integer.MAX_VALUE - 200, "_file_number", Types.IntegerType.get());
 
     /** What a scan can select beside the table's columns. */
-    static final Schema METADATA_COLUMNS = new Schema(
+    public static final Schema METADATA_COLUMNS = new Schema(
             MetadataColumns.FILE_PATH,
             MetadataColumns.ROW_POSITION,
             MetadataColumns.ROW_ID,
@@ -157,6 +160,20 @@ public final class TableReader {
     /** Returns the positions that a file's position deletes name. The result must not be changed. */
     public RoaringBitmap deletedPositions(FileTask task) {
         return deletedPositions(task, open(task));
+    }
+
+    /** Tells, for each of some Parquet files, where another reader would find the columns, unless it would misread one. */
+    public List<Optional<List<PlainColumn>>> plainColumns(
+            List<FileTask> files, StructType columns, Set<String> reserved) {
+        List<Optional<List<PlainColumn>>> found = new ArrayList<>();
+        context.withFiles(
+                        Cursor.over(files), task -> List.of(context.open(task.file(), table.io())), (task, opened) -> {
+                            Footer footer = context.footer(opened.get(0), task.file(), table.io());
+                            return PlainColumn.find(footer, task.location(), matching, columns)
+                                    .filter(plain -> !PlainColumn.hasAny(footer, reserved));
+                        })
+                .drain(found::add);
+        return found;
     }
 
     /** Finds a field in the first schema that has it. */

@@ -100,7 +100,7 @@ public final class TableScan extends BatchRows implements LakeScan {
         return at(new Version.AtRef(requireNonNull(branchOrTag, "branchOrTag")));
     }
 
-    private LakeScan at(Version chosen) {
+    public LakeScan at(Version chosen) {
         return new TableScan(source, chosen, filters, columns, limit);
     }
 

@@ -1,38 +1,44 @@
 package dev.lakehouse.core.write;
 
 import dev.lakehouse.core.column.StructVector;
+import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Cursor;
+import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.flow.ReadAhead;
 import dev.lakehouse.core.parquet.codec.Workbench;
 import dev.lakehouse.core.parquet.write.ChunkEncoder;
+import dev.lakehouse.core.parquet.write.EncodedChunk;
 import dev.lakehouse.core.parquet.write.FileLayout;
+import dev.lakehouse.core.parquet.write.LeafColumn;
 import dev.lakehouse.core.parquet.write.ParquetOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.io.OutputFile;
 
-/** Writes batches into one Parquet file on the calling thread. It suits the small files that describe a table's data. */
+/** Writes batches into one Parquet file that is no data file of a table. */
 public final class SingleFile {
-    private static final int BATCHES_PER_ROW_GROUP = 50;
+    private static final long MAX_GROUP_BYTES = 32 << 20;
+
+    /** A row group takes at most this part of the memory budget. */
+    private static final int MEMORY_DIVISOR = 16;
 
     private SingleFile() {}
 
     /** Returns the file's length. After a failure, the caller deletes what may be left of it. */
     public static long write(WriteContext context, OutputFile file, FileLayout layout, Cursor<StructVector> batches) {
-        try (batches;
-                Workbench bench = context.workbenches().borrow()) {
+        long groupBytes = Math.min(MAX_GROUP_BYTES, context.workers().memory() / MEMORY_DIVISOR);
+        try (Cursor<List<StructVector>> groups = batches.grouped(groupBytes, StructVector::byteSize)) {
             ParquetOutput output = new ParquetOutput(file, layout);
             try {
-                for (List<StructVector> group = nextGroup(batches); !group.isEmpty(); group = nextGroup(batches)) {
-                    List<StructVector> rows = group;
+                for (List<StructVector> group = groups.next(); group != null; group = groups.next()) {
                     output.writeRowGroup(
-                            rows.stream().mapToLong(StructVector::size).sum(),
-                            layout.leaves().stream()
-                                    .map(leaf -> ChunkEncoder.encode(leaf, layout.settings(), rows, bench))
-                                    .toList());
+                            group.stream().mapToLong(StructVector::size).sum(), encode(context, layout, group));
                 }
                 return output.finish(MetricsConfig.getDefault()).length();
             } catch (IOException | RuntimeException e) {
@@ -44,10 +50,32 @@ public final class SingleFile {
         }
     }
 
-    private static List<StructVector> nextGroup(Cursor<StructVector> batches) {
-        return Stream.generate(batches::next)
-                .limit(BATCHES_PER_ROW_GROUP)
-                .takeWhile(Objects::nonNull)
-                .toList();
+    /** Writes a file on this machine for other programs, which find its columns by their real names. */
+    public static long writeForOthers(WriteContext context, Path file, Map<String, String> settings, BatchSource rows) {
+        try (Cursor<StructVector> batches = rows.batches()) {
+            return write(
+                    context,
+                    org.apache.iceberg.Files.localOutput(file.toFile()),
+                    FileLayout.named(rows.schema(), settings),
+                    batches);
+        } catch (UncheckedIOException e) {
+            throw Failures.translate("write " + file, e);
+        }
+    }
+
+    private static List<EncodedChunk> encode(WriteContext context, FileLayout layout, List<StructVector> group) {
+        List<EncodedChunk> chunks = new ArrayList<>();
+        Function<LeafColumn, EncodedChunk> encode = leaf -> {
+            try (Workbench bench = context.workbenches().borrow()) {
+                return ChunkEncoder.encode(leaf, layout.settings(), group, bench);
+            }
+        };
+        Cursor<LeafColumn> leaves = Cursor.over(layout.leaves());
+        // Cached rows outlive the workers.
+        (group.size() > 1 && context.workers().isOpen()
+                        ? ReadAhead.map(context.workers(), leaves, encode)
+                        : leaves.map(encode))
+                .drain(chunks::add);
+        return chunks;
     }
 }

@@ -156,7 +156,7 @@ public final class FileFit {
     }
 
     /** Engines read the larger unsigned numbers as negative ones. */
-    private static boolean isReadableAs(FileField stored, Type type) {
+    static boolean isReadableAs(FileField stored, Type type) {
         if (stored.kind() != FileField.Kind.PRIMITIVE || !type.isPrimitiveType()) {
             return false;
         }

@@ -39,11 +39,20 @@ public final class FileLayout {
     private final List<LeafColumn> leaves = new ArrayList<>();
 
     public FileLayout(Schema schema, Map<String, String> properties) {
+        this(schema, properties, UnaryOperator.identity());
+    }
+
+    /** Describes a file for other programs. Its fields have their real names, where a table's files spell some with escapes. */
+    public static FileLayout named(Schema schema, Map<String, String> properties) {
+        return new FileLayout(schema, properties, escaped -> RealNames.of(escaped, schema));
+    }
+
+    private FileLayout(Schema schema, Map<String, String> properties, UnaryOperator<MessageType> naming) {
         this.schema = schema;
         this.properties = properties;
         this.settings = WriteSettings.of(properties);
         checkStorable("", schema.asStruct());
-        this.messageType = ParquetSchemaUtil.convert(schema, "table");
+        this.messageType = naming.apply(ParquetSchemaUtil.convert(schema, "table"));
         this.stored = storedSchema(messageType);
         this.descriptors = messageType.getColumns();
         addFields(schema.asStruct(), List.of());

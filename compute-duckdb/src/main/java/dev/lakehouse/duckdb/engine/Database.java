@@ -1,0 +1,135 @@
+package dev.lakehouse.duckdb.engine;
+
+import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.flow.Workers;
+import dev.lakehouse.duckdb.syntax.SqlText;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBFunctions;
+import org.jspecify.annotations.Nullable;
+
+/** One DuckDB in memory, within the compute budget. It can reach no network, no extension, and only the given files. */
+public final class Database implements AutoCloseable {
+    /** With less, DuckDB cannot so much as read a file. */
+    private static final long MIN_MEMORY_PER_THREAD = 64 << 20;
+
+    private final Workers workers;
+    private final DuckDBConnection root;
+    private final ScheduledThreadPoolExecutor watchdog;
+    private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
+    private boolean closed;
+
+    /** {@code reachable} lists files and folders, beside the scratch folder. */
+    public Database(Workers workers, Scratch scratch, Collection<Path> reachable) {
+        this.workers = workers;
+        this.watchdog = new ScheduledThreadPoolExecutor(1, task -> workers.newThread("lakehouse-sql-watchdog", task));
+        watchdog.setRemoveOnCancelPolicy(true);
+        watchdog.setKeepAliveTime(1, TimeUnit.MINUTES);
+        watchdog.allowCoreThreadTimeOut(true);
+        Properties settings = new Properties();
+        settings.putAll(Map.of(
+                "threads",
+                String.valueOf(workers.threads()),
+                "memory_limit",
+                Math.max(workers.memory(), MIN_MEMORY_PER_THREAD * workers.threads()) + "B",
+                "temp_directory",
+                scratch.folder().resolve("spill").toString(),
+                "autoinstall_known_extensions",
+                "false",
+                "autoload_known_extensions",
+                "false",
+                "allow_persistent_secrets",
+                "false",
+                // It stores nothing, so an internal error in one query need not end all that follow.
+                "disable_database_invalidation",
+                "true",
+                "jdbc_stream_results",
+                "true"));
+        try {
+            this.root = new DuckDBDriver().connect("jdbc:duckdb:", settings).unwrap(DuckDBConnection.class);
+            confine(Stream.concat(Stream.of(scratch.folder()), reachable.stream())
+                    .collect(Collectors.partitioningBy(
+                            path -> !Files.isRegularFile(path),
+                            Collectors.flatMapping(
+                                    path -> Stream.of(path.toString(), SqlText.withoutWildcards(path)),
+                                    Collectors.toList()))));
+        } catch (SQLException e) {
+            throw Failures.translate("start DuckDB", e);
+        }
+    }
+
+    private void confine(Map<Boolean, List<String>> byIsFolder) throws SQLException {
+        try (Statement statement = root.createStatement()) {
+            statement.execute("""
+                    SET GLOBAL TimeZone = 'UTC';
+                    SET GLOBAL Calendar = 'gregorian';
+                    SET GLOBAL parquet_metadata_cache = true;
+                    SET allowed_directories = %s;
+                    SET allowed_paths = %s;
+                    SET enable_external_access = false;
+                    SET lock_configuration = true""".formatted(SqlText.value(byIsFolder.get(true)), SqlText.value(byIsFolder.get(false))));
+        } catch (SQLException e) {
+            root.close();
+            throw e;
+        }
+    }
+
+    /** Adds a function of longs that is true or false. DuckDB calls it from any thread. */
+    public synchronized void define(String name, int arguments, org.duckdb.DuckDBScalarFunction function) {
+        try {
+            DuckDBFunctions.scalarFunction()
+                    .withName(name)
+                    .withParameters(Collections.nCopies(arguments, Long.class).toArray(Class<?>[]::new))
+                    .withReturnType(Boolean.class)
+                    .withVectorizedFunction(function)
+                    .register(root);
+        } catch (SQLException e) {
+            throw Failures.translate("start DuckDB", e);
+        }
+    }
+
+    /** Opens a connection, which the caller closes. {@code timeout} limits all its work together. */
+    public synchronized Session connect(@Nullable Duration timeout) {
+        if (closed) {
+            throw Workers.closedError();
+        }
+        sessions.stream().filter(Session::isAbandoned).forEach(Session::close);
+        try {
+            Session session = new Session(root.duplicate(), workers, watchdog, timeout);
+            sessions.add(session);
+            session.onClose(() -> sessions.remove(session));
+            return session;
+        } catch (SQLException e) {
+            throw Failures.translate("connect to DuckDB", e);
+        }
+    }
+
+    /** Cancels the queries that are running. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        sessions.forEach(Session::close);
+        watchdog.shutdownNow();
+        try {
+            root.close();
+        } catch (SQLException e) {
+            throw Failures.translate("close DuckDB", e);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.lakehouse.duckdb.query;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.UnsupportedFeatureException;
+import dev.lakehouse.core.column.Display;
+import dev.lakehouse.duckdb.engine.Session;
+import dev.lakehouse.duckdb.syntax.SqlText;
+import dev.lakehouse.duckdb.syntax.Token;
+import dev.lakehouse.duckdb.syntax.Tokens;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * A query as DuckDB's parser gives it.
+ *
+ * @param names every word and name in it, {@linkplain Tree#fold folded}. It can use no other columns, except through a star
+ */
+record Parsed(JsonNode node, Set<String> names) {
+    static Parsed of(Tokens query, Session session) {
+        Tokens tokens = AsOf.rewrite(query.copy());
+        JsonNode answer = Tree.read(session.value("SELECT json_serialize_sql(" + SqlText.text(tokens.sql()) + ")"));
+        if (answer.path("error").asBoolean()) {
+            throw Tree.text(answer, "error_type").equals("not implemented")
+                    ? new UnsupportedFeatureException(
+                            "The statement " + Display.brief(query.sql())
+                                    + " is not supported. docs/sql.md lists those that are. A PIVOT has to list its values with IN.")
+                    : new InvalidInputException(
+                            "The statement does not parse: " + Tree.text(answer, "error_message") + ".");
+        } else if (answer.path("statements").size() != 1) {
+            throw new InvalidInputException("The statement is empty.");
+        }
+        Set<String> names = new HashSet<>();
+        while (!tokens.isEmpty()) {
+            Token token = tokens.next();
+            if (token.isName()) {
+                names.add(Tree.fold((String) requireNonNull(token.value())));
+            }
+        }
+        return new Parsed(answer.path("statements").path(0).path("node"), names);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.lakehouse.duckdb.query;
+
+import dev.lakehouse.Rows;
+import dev.lakehouse.ScanPlan;
+import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.sql.SqlEngine;
+import dev.lakehouse.duckdb.engine.Database;
+import dev.lakehouse.duckdb.engine.Scratch;
+import dev.lakehouse.duckdb.engine.Session;
+import dev.lakehouse.duckdb.syntax.Tokens;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the queries of one lakehouse on one DuckDB. */
+public final class Queries implements AutoCloseable {
+    /** The dialect under which views are stored. */
+    public static final String DIALECT = "duckdb";
+
+    private final SqlEngine.Host host;
+    private final Sandbox sandbox;
+    private final Scratch scratch;
+    private final Database database;
+    private final Copies copies;
+    private final DeadRows deadRows;
+
+    public Queries(SqlEngine.Host host) {
+        this.host = host;
+        this.sandbox = new Sandbox(host);
+        this.scratch = new Scratch(host.compute().spillFolder());
+        try {
+            this.database = new Database(host.reads().workers(), scratch, sandbox.reachable());
+        } catch (RuntimeException e) {
+            scratch.close();
+            throw e;
+        }
+        this.copies = new Copies(host, scratch);
+        this.deadRows = new DeadRows(database);
+    }
+
+    /** Parses a query now, and runs it whenever its rows are read. */
+    public Rows rows(Tokens query) {
+        return rows(query, UnaryOperator.identity());
+    }
+
+    /** {@code types} may rename the columns, and have DuckDB cast them. */
+    public Rows rows(Tokens query, UnaryOperator<Schema> types) {
+        return new QueryRows(this, host.writes().rows(), query.copy(), parse(query), types);
+    }
+
+    /** Returns the columns that a query would give a view. */
+    public Schema describeView(TableIdentifier view, Tokens query) {
+        return describe(parse(query), view);
+    }
+
+    /** Returns what a query would read of each table. */
+    public List<ScanPlan> explain(Tokens query) {
+        Parsed parsed = parse(query);
+        try (Run run = newRun()) {
+            run.bind(parsed, null);
+            run.describe();
+            return run.explain();
+        }
+    }
+
+    /** Binds a query that works out a change to a branch, which it calls {@link Run#TARGET}. The caller closes the run. */
+    public Run changing(TableVersion table, String branch, Tokens query) {
+        Parsed parsed = parse(query);
+        return start(run -> {
+            run.changing(table, branch);
+            run.bind(parsed, null);
+            return run;
+        });
+    }
+
+    /** Checks that SQL may name a location whose files a procedure adopts. */
+    public String adoptable(String location) {
+        return sandbox.wholly(location).toString();
+    }
+
+    private Parsed parse(Tokens query) {
+        try (Session session = database.connect(null)) {
+            return Parsed.of(query, session);
+        }
+    }
+
+    Schema describe(Parsed query, @Nullable TableIdentifier view) {
+        try (Run run = newRun()) {
+            run.bind(query, view);
+            return run.describe();
+        }
+    }
+
+    /** Hands over a run, which stays open unless that fails. */
+    <T> T start(Function<Run, T> begin) {
+        Run run = newRun();
+        try {
+            return begin.apply(run);
+        } catch (RuntimeException | Error e) {
+            run.close();
+            throw e;
+        }
+    }
+
+    private Run newRun() {
+        return new Run(this, host, database.connect(host.compute().sqlTimeout()));
+    }
+
+    Sandbox sandbox() {
+        return sandbox;
+    }
+
+    Relations relations(Session session, boolean withRows) {
+        return new Relations(host, session, copies, deadRows, withRows);
+    }
+
+    @Override
+    public void close() {
+        try (scratch) {
+            database.close();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.lakehouse.duckdb.query;
+
+import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.flow.BatchSource;
+import dev.lakehouse.core.rows.BatchRows;
+import dev.lakehouse.core.rows.RowsContext;
+import dev.lakehouse.duckdb.syntax.Token;
+import dev.lakehouse.duckdb.syntax.Tokens;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.Schema;
+
+/** A query that has been parsed. Each terminal call is a {@link Run} of its own. */
+final class QueryRows extends BatchRows {
+    private final Queries queries;
+    private final Tokens text;
+    private final Parsed parsed;
+    private final UnaryOperator<Schema> types;
+
+    QueryRows(Queries queries, RowsContext context, Tokens text, Parsed parsed, UnaryOperator<Schema> types) {
+        super(context);
+        this.queries = queries;
+        this.text = text;
+        this.parsed = parsed;
+        this.types = types;
+    }
+
+    @Override
+    public Schema schema() {
+        return types.apply(queries.describe(parsed, null));
+    }
+
+    @Override
+    public BatchSource open() {
+        return queries.start(run -> {
+            run.bind(parsed, null);
+            return run.open(types);
+        });
+    }
+
+    /** The query is known to parse on its own, so it cannot reach out of the parentheses. */
+    @Override
+    public long count() {
+        return queries.rows(Tokens.of("SELECT count(*) FROM (" + text.sql() + ")"))
+                .list(Long.class)
+                .get(0);
+    }
+
+    @Override
+    protected String task() {
+        return "run a query";
+    }
+
+    /** Leaves out the parameters. */
+    @Override
+    public String toString() {
+        StringBuilder sql = new StringBuilder("Query");
+        for (Tokens tokens = text.copy(); !tokens.isEmpty(); ) {
+            Token token = tokens.next();
+            sql.append(sql.length() == "Query".length() ? " " : token.space())
+                    .append(token.kind() == Token.Kind.PARAMETER ? "?" : token.sql());
+        }
+        return Display.text(sql, 1000);
+    }
+}

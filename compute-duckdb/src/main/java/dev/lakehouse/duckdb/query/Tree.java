@@ -1,0 +1,94 @@
+package dev.lakehouse.duckdb.query;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.duckdb.engine.Session;
+import dev.lakehouse.duckdb.syntax.SqlText;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and prints DuckDB's syntax trees, which are JSON. */
+final class Tree {
+    private Tree() {}
+
+    static JsonNode read(@Nullable Object json) {
+        try {
+            return JsonUtil.mapper().readTree((String) json);
+        } catch (JsonProcessingException e) {
+            throw new InvalidInputException("The statement is nested too deeply, or is too large.", e);
+        }
+    }
+
+    static String print(JsonNode query, Session session) {
+        return (String) requireNonNull(session.value(
+                "SELECT json_deserialize_sql(" + SqlText.text("{\"statements\":[{\"node\":" + query + "}]}") + ")"));
+    }
+
+    /** Returns a query that selects one expression. */
+    static JsonNode selecting(JsonNode expression) {
+        ObjectNode query = JsonUtil.mapper().createObjectNode();
+        query.put("type", "SELECT_NODE").put("aggregate_handling", "STANDARD_HANDLING");
+        query.putObject("cte_map");
+        query.putArray("select_list").add(expression);
+        return query;
+    }
+
+    /** Returns a field's text, or an empty one. */
+    static String text(JsonNode node, String field) {
+        return node.path(field).asText("");
+    }
+
+    static boolean is(JsonNode node, String type) {
+        return text(node, "type").equals(type);
+    }
+
+    /** Tells whether a node has none of some lists or children. */
+    static boolean lacks(JsonNode node, String... fields) {
+        return Stream.of(fields).allMatch(field -> node.path(field).isEmpty());
+    }
+
+    static Stream<JsonNode> children(JsonNode list) {
+        return StreamSupport.stream(list.spliterator(), false);
+    }
+
+    static List<String> texts(JsonNode list) {
+        return children(list).map(JsonNode::asText).toList();
+    }
+
+    /** Returns the parts of a column's name, or none for any other expression. */
+    static List<String> columnPath(JsonNode expression) {
+        return texts(expression.path("column_names")).stream().map(Tree::fold).toList();
+    }
+
+    static String function(JsonNode expression) {
+        return fold(text(expression, "function_name"));
+    }
+
+    static List<JsonNode> arguments(JsonNode call) {
+        return children(call.path("arguments"))
+                .map(argument -> argument.path("expression"))
+                .toList();
+    }
+
+    static boolean isPlainStar(JsonNode item) {
+        return is(item, "STAR")
+                && !item.path("columns").asBoolean()
+                && lacks(item, "exclude_list", "qualified_exclude_list", "replace_list", "rename_list", "expr");
+    }
+
+    /** Ignores case as DuckDB does, in ASCII letters alone. */
+    static String fold(String name) {
+        char[] letters = name.toCharArray();
+        for (int i = 0; i < letters.length; i++) {
+            letters[i] = letters[i] < 0x80 ? Character.toLowerCase(letters[i]) : letters[i];
+        }
+        return new String(letters);
+    }
+}
