@@ -343,7 +343,7 @@
             A zone with daylight saving and a locale with its own case rules: nothing may depend on either.
             Tests are too short to repay the optimizing compiler's work.
           -->
-          <argLine>-XX:TieredStopAtLevel=1 -Duser.timezone=Europe/Warsaw -Duser.language=tr -Duser.country=TR</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Europe/Warsaw -Duser.language=tr -Duser.country=TR</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>

@@ -86,11 +86,14 @@ public interface Lakehouse extends AutoCloseable {
     LakeTable registerTable(String name, String metadataLocation);
 
     /**
-     * Copies the rows of Parquet files into a table, in one commit. An absent table is created with the files' columns.
+     * Copies the rows of Parquet, CSV or JSON files into a table, in one commit. An absent table is created with the files' columns.
      *
-     * @param sources files, or folders that are searched to any depth
+     * @param sources files, folders that are searched to any depth, or patterns such as {@code *.csv}
      */
     Commit load(String table, Path... sources);
+
+    /** Starts to describe a load that has options, or reads from the lakehouse's storage. */
+    LakeLoad newLoad(String table);
 
     /**
      * Runs one SQL statement, which needs {@code compute-duckdb} on the classpath. A query is lazy, as a scan is: each

@@ -1,5 +1,6 @@
 package dev.lakehouse;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -36,6 +37,20 @@ public interface Rows {
 
     /** Reads the rows now and holds them in memory, as columns. */
     Rows cache();
+
+    /**
+     * Writes the rows into a file whose name ends in {@code .parquet}, {@code .csv} or {@code .jsonl}, and returns how many
+     * there were. See {@link #export(Path, ExportFormat)}.
+     *
+     * @throws InvalidInputException if CSV would have text that a spreadsheet runs as a formula. Then name the format
+     */
+    long export(Path file);
+
+    /**
+     * Writes the rows into a file, in bounded memory, and returns how many there were. The file appears whole, in place of
+     * any other of its name. Text is gzipped if the name ends in {@code .gz}.
+     */
+    long export(Path file, ExportFormat format);
 
     /** Prints the first 20 rows to standard output. */
     default void show() {

@@ -32,8 +32,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SqlPropertyTest extends SqlTest {
     private static final int FILTERS_PER_SEED = 12;
 
-    /** Numbers with more digits than a decimal has, which DuckDB takes for doubles. */
-    private static final Pattern TOO_LONG = Pattern.compile("\\d{27}|\\dE[-+]\\d");
+    /** Numbers with more digits than a decimal has, and the very first and last times, which DuckDB cannot spell. */
+    private static final Pattern TOO_LONG = Pattern.compile("\\d{27}|\\dE[-+]\\d|294247-|290308-|5881580-|5877641-");
 
     static LongStream seeds() {
         return Dice.seeds(24);

@@ -32,6 +32,7 @@ class ArchitectureTest {
             "evolve",
             "refs",
             "inspect",
+            "text",
             "load",
             "sql",
             "maintenance",

@@ -5,7 +5,6 @@ import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.parquet.write.WriteSettings;
 import dev.lakehouse.core.sql.SqlEngine;
-import dev.lakehouse.core.write.SingleFile;
 import dev.lakehouse.duckdb.engine.Scratch;
 import dev.lakehouse.duckdb.engine.Session;
 import java.nio.file.Path;
@@ -72,8 +71,10 @@ final class Copies {
         try {
             return new Copy(
                     file,
-                    SingleFile.writeForOthers(
-                            host.writes(), file, SETTINGS, new BatchSource(stored, OptionalLong.empty(), rows)));
+                    host.writes()
+                            .rows()
+                            .files()
+                            .writeForOthers(file, SETTINGS, new BatchSource(stored, OptionalLong.empty(), rows)));
         } catch (RuntimeException e) {
             Scratch.delete(file);
             throw e;

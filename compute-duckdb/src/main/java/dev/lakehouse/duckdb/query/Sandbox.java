@@ -111,7 +111,7 @@ final class Sandbox {
 
     /** Nothing is listed, and no absence is admitted, outside the folders that are allowed. */
     private Stream<Path> matches(String pattern) {
-        Glob glob = new Glob(pattern);
+        Glob glob = Glob.of(pattern);
         Path root = readable(glob.root());
         List<Path> files;
         try (Stream<Path> all = Files.exists(root) ? Files.walk(root, glob.depth()) : Stream.empty()) {

@@ -1,20 +1,26 @@
 package dev.lakehouse.core.column;
 
 import java.math.BigDecimal;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.variants.Variant;
 import org.jspecify.annotations.Nullable;
 
 /** Writes plain Java values as JSON. What JSON has no form for becomes text: ISO times, Base64 bytes, "NaN". */
-final class Json {
+public final class Json {
+    /** Beyond this, a number keeps its exponent. */
+    private static final int MAX_PLAIN_SCALE = 40;
+
     private final StringBuilder text = new StringBuilder();
 
     private Json() {}
 
-    static String of(@Nullable Object value) {
+    public static String of(@Nullable Object value) {
         Json json = new Json();
         json.write(value);
         return json.text.toString();
@@ -26,14 +32,22 @@ final class Json {
         } else if (value instanceof List<?> list) {
             writeAll('[', list, ']');
         } else if (value instanceof Map.Entry<?, ?> field) {
-            write(field.getKey());
+            Object key = field.getKey();
+            write(
+                    key instanceof Number || key instanceof Boolean || key instanceof Map || key instanceof List
+                            ? of(key)
+                            : key);
             text.append(':');
             write(field.getValue());
-        } else if (value instanceof BigDecimal decimal) {
+        } else if (value instanceof Variant variant) {
+            write(VariantValues.toJava(variant.value()));
+        } else if (value instanceof LocalTime time) {
+            quote(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
+        } else if (value instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) <= MAX_PLAIN_SCALE) {
             text.append(decimal.toPlainString());
         } else if (value == null
                 || value instanceof Boolean
-                || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
+                || (value instanceof Number && Decimals.of(value) != null)) {
             text.append(value);
         } else {
             quote(value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : value.toString());

@@ -9,7 +9,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a field by name: exactly, or else ignoring case and snake or camel spelling where that is unambiguous. */
+/** Finds a field by name: exactly, or else ignoring case, spaces, and snake or camel spelling where that is unambiguous. */
 public final class Names {
     private static final int MAX_LISTED = 30;
     private static final int AMBIGUOUS = -2;
@@ -106,6 +106,6 @@ public final class Names {
     }
 
     private static String fold(String name) {
-        return name.replace("_", "").toLowerCase(Locale.ROOT);
+        return name.replace("_", "").replace(" ", "").toLowerCase(Locale.ROOT);
     }
 }

@@ -42,6 +42,13 @@ public final class Transaction {
         return new TableVersion(name, member.working.current(), committer.io(), member);
     }
 
+    /** Takes in a table that is yet to be created, and returns it as {@link #version} does. */
+    public synchronized TableVersion create(TableVersion proposed) {
+        checkOpen();
+        members.put(proposed.name(), new Member(proposed));
+        return version(proposed.name());
+    }
+
     /** Runs a block, and commits what it did if it returns. */
     public void run(Consumer<Transaction> block) {
         try {
@@ -186,9 +193,8 @@ public final class Transaction {
             if (readRows || !observed.isEmpty() || working.toUpdate().pinned()) {
                 latest.pin();
             }
-            redone = !latest.start()
-                    .metadataFileLocation()
-                    .equals(working.start().metadataFileLocation());
+            redone = !Objects.equals(
+                    latest.start().metadataFileLocation(), working.start().metadataFileLocation());
             if (!redone) {
                 latest.commit(latest.start(), hasChanged() ? working.current() : latest.start());
             } else if (observed.stream()

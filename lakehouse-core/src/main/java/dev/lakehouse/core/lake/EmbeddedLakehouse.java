@@ -4,12 +4,14 @@ import dev.lakehouse.Checkup;
 import dev.lakehouse.Commit;
 import dev.lakehouse.Filter;
 import dev.lakehouse.Jobs;
+import dev.lakehouse.LakeLoad;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.LakeTransaction;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Rows;
 import dev.lakehouse.TableBuilder;
 import dev.lakehouse.core.load.Load;
+import dev.lakehouse.core.load.LoadBuilder;
 import dev.lakehouse.core.mapping.JavaSchema;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.rows.ObjectRows;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -101,8 +104,19 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     @Override
     public Commit load(String table, Path... sources) {
+        return newLoad(table)
+                .from(Stream.of(sources)
+                        .map(path -> path.toAbsolutePath().toString())
+                        .toArray(String[]::new))
+                .run()
+                .commit()
+                .orElseThrow();
+    }
+
+    @Override
+    public LakeLoad newLoad(String table) {
         parts.checkWritable();
-        return new Load(parts.tables(), parts.reads(), parts.writes()).run(Identifiers.table(table), List.of(sources));
+        return new LoadBuilder(new Load(Identifiers.table(table), parts.tables(), parts.reads(), parts.writes()));
     }
 
     @Override

@@ -18,6 +18,7 @@ import dev.lakehouse.core.maintenance.cleanup.Purge;
 import dev.lakehouse.core.mapping.Mappers;
 import dev.lakehouse.core.metastore.NamespaceDirectory;
 import dev.lakehouse.core.parquet.codec.Workbench;
+import dev.lakehouse.core.parquet.write.SingleFile;
 import dev.lakehouse.core.read.ReadContext;
 import dev.lakehouse.core.rows.RowsContext;
 import dev.lakehouse.core.sql.Views;
@@ -69,7 +70,10 @@ record Parts(
         Mappers mappers = new Mappers(workers);
         Tables tables = new Tables(directory, store, directory.warehouse(), workers);
         ReadContext reads = new ReadContext(workers, workbenches, new Fetcher(workers, store.isRemote()), mappers);
-        WriteContext writes = new WriteContext(workers, workbenches, new RowsContext(mappers, settings.progress()));
+        WriteContext writes = new WriteContext(
+                workers,
+                workbenches,
+                new RowsContext(mappers, settings.progress(), new SingleFile(workers, workbenches)));
         Parts parts = new Parts(
                 settings,
                 directory,

@@ -1,8 +1,12 @@
 package dev.lakehouse.core.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakehouse.core.column.Names;
+import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.column.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,10 +63,23 @@ record FolderColumns(Schema schema, Map<Integer, Vector> values) {
                 NestedField column = NestedField.optional(stored.highestFieldId() + 1 + values.size(), name, type);
                 columns.add(column);
                 values.put(
-                        column.fieldId(), ParquetFolders.parse(column, text, "Could not load " + file.path() + ". "));
+                        column.fieldId(),
+                        ParquetFolders.parse(column, text, "Could not load " + file.location() + ". "));
             }
         });
         return new FolderColumns(new Schema(columns), values);
+    }
+
+    /** Adds these columns to a batch of the file's own. */
+    StructVector addTo(StructVector own) {
+        Vector[] all = new Vector[schema.columns().size()];
+        Arrays.setAll(
+                all,
+                i -> i < own.fieldCount()
+                        ? own.field(i)
+                        : requireNonNull(values.get(schema.columns().get(i).fieldId()))
+                                .repeatFirst(own.size(), null));
+        return new StructVector(schema.asStruct(), own.size(), null, all);
     }
 
     private static boolean allMatch(List<String> texts, Pattern pattern) {

@@ -3,74 +3,135 @@ package dev.lakehouse.core.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.LakeLoad;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.storage.Glob;
+import dev.lakehouse.core.storage.LocalPaths;
 import dev.lakehouse.core.storage.LocalStore;
+import dev.lakehouse.spi.Store;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.iceberg.io.InputFile;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the Parquet files among the paths that a user names. */
+/** Finds the files to load at the locations that a user names, and their formats. */
 final class SourceFiles {
-    private final List<SourceFile> files = new ArrayList<>();
-    private final Set<Path> seen = new HashSet<>();
+    private static final Pattern TEXT_NAME = Pattern.compile("(?is).*\\.(?:(csv|tsv|psv)|json|jsonl|ndjson)(?:\\.gz)?");
 
-    private SourceFiles() {}
+    private final Store storage;
+    private final LakeLoad.@Nullable Format given;
+    private final Map<SourceFile, LakeLoad.Format> files = new LinkedHashMap<>();
+    private final Set<String> seen = new HashSet<>();
 
-    static List<SourceFile> find(List<Path> sources) {
-        if (sources.isEmpty()) {
-            throw new InvalidInputException("load needs at least one file or folder.");
+    private SourceFiles(Store storage, LakeLoad.@Nullable Format given) {
+        this.storage = storage;
+        this.given = given;
+    }
+
+    /** With {@code mayBeEmpty}, a folder or a pattern need not have any. */
+    static Map<SourceFile, LakeLoad.Format> find(
+            List<String> locations, Store storage, LakeLoad.@Nullable Format given, boolean mayBeEmpty) {
+        if (locations.isEmpty()) {
+            throw new InvalidInputException("A load needs at least one file or folder.");
         }
-        SourceFiles found = new SourceFiles();
-        for (Path source : sources) {
+        SourceFiles found = new SourceFiles(storage, given);
+        for (String location : locations) {
             int before = found.files.size();
             try {
-                Map<String, String> above = valuesInPath(source);
-                found.add(source, above, above.keySet());
+                found.add(location);
             } catch (NoSuchFileException e) {
                 throw new NotFoundException("Could not load " + e.getFile() + ": there is no such file or folder.", e);
-            } catch (IOException | UncheckedIOException e) {
-                throw Failures.unreadable(source.toString(), e);
+            } catch (IOException | RuntimeException e) {
+                throw Failures.unreadable(location, e);
             }
-            if (found.files.size() == before) {
-                throw new NotFoundException("Could not load " + source + ": the folder holds no Parquet files.");
+            if (found.files.size() == before && !mayBeEmpty) {
+                throw new NotFoundException(
+                        "Could not load " + location + ": there are no Parquet files there, and none of CSV or JSON.");
             }
         }
+        found.checkNotMixed();
         return found.files;
     }
 
-    private static Map<String, String> valuesInPath(Path source) {
-        Path absolute = source.toAbsolutePath().normalize();
-        return ParquetFolders.valuesAtEnd(
-                Files.isDirectory(absolute) ? absolute : requireNonNull(absolute.getParent()));
-    }
-
-    private void add(Path path, Map<String, String> folderValues, Set<String> incidental) throws IOException {
-        if (!seen.add(path.toRealPath())) {
-            throw new InvalidInputException("Could not load " + path
-                    + ": it is named twice, directly or through a folder or link, and its rows would be doubled.");
-        } else if (!Files.isDirectory(path)) {
-            files.add(new SourceFile(path, folderValues, incidental));
-            return;
-        }
-        for (Path child : children(path)) {
-            String name = String.valueOf(child.getFileName());
-            boolean isFolder = Files.isDirectory(child);
-            if (!ParquetFolders.isHidden(name, isFolder) && (isFolder || isParquet(child))) {
-                Map<String, String> values = new LinkedHashMap<>(folderValues);
-                values.putAll(isFolder ? ParquetFolders.valueOf(name) : Map.of());
-                add(child, values, incidental);
+    private void add(String location) throws IOException {
+        boolean local = LocalPaths.isLocal(location);
+        Glob glob = local && Files.exists(LocalPaths.pathOf(location)) ? Glob.literal(location) : Glob.of(location);
+        BiPredicate<String, InputFile> wanted =
+                (below, file) -> glob.hasWildcards() ? glob.matches(below) : isData(file);
+        if (local) {
+            Path root = LocalPaths.pathOf(glob.root()).toAbsolutePath();
+            Map<String, String> above = ParquetFolders.valuesAtEnd(
+                    Files.isDirectory(root)
+                            ? root.normalize()
+                            : requireNonNull(root.normalize().getParent()));
+            walk(root, root, above, above.keySet(), wanted, glob.hasWildcards() ? glob.depth() : Integer.MAX_VALUE);
+        } else {
+            for (SourceFile file : SourceFile.at(glob.root(), storage, wanted)) {
+                checkFirst(storage.canonical(file.location()), file.location());
+                add(file);
             }
         }
+    }
+
+    /** Unlike a store's listing, this follows links. */
+    private void walk(
+            Path root,
+            Path path,
+            Map<String, String> folderValues,
+            Set<String> incidental,
+            BiPredicate<String, InputFile> wanted,
+            int depth)
+            throws IOException {
+        if (!Files.isDirectory(path)) {
+            if (path.equals(root)
+                    || (isRegularOrParquet(path)
+                            && wanted.test(
+                                    root.relativize(path).toString(),
+                                    new LocalStore().newInputFile(path.toString())))) {
+                checkFirst(path.toRealPath().toString(), path.toString());
+                add(new SourceFile(
+                        path.toString(),
+                        Files.size(path),
+                        Files.getLastModifiedTime(path).toMillis(),
+                        folderValues,
+                        incidental));
+            }
+            return;
+        }
+        for (Path above = path.getParent(); above != null && above.startsWith(root); above = above.getParent()) {
+            if (Files.isSameFile(above, path)) {
+                throw twice(path.toString());
+            }
+        }
+        for (Path child : depth == 0 ? List.<Path>of() : children(path)) {
+            String name = String.valueOf(child.getFileName());
+            boolean isFolder = Files.isDirectory(child);
+            if (!ParquetFolders.isHidden(name, isFolder)) {
+                Map<String, String> values = new LinkedHashMap<>(folderValues);
+                values.putAll(isFolder ? ParquetFolders.valueOf(name) : Map.of());
+                walk(root, child, values, incidental, wanted, depth - 1);
+            }
+        }
+    }
+
+    /** A pipe is not opened, since that would wait for ever. A broken link with the name of data is an error. */
+    private static boolean isRegularOrParquet(Path file) {
+        return Files.isRegularFile(file)
+                || ParquetFolders.hasParquetName(file.toString())
+                || (!Files.exists(file) && TEXT_NAME.matcher(file.toString()).matches());
     }
 
     private static List<Path> children(Path folder) throws IOException {
@@ -79,11 +140,48 @@ final class SourceFiles {
         }
     }
 
-    /** A pipe is not opened, since that would wait for ever. */
-    private static boolean isParquet(Path file) {
-        return Files.isRegularFile(file)
-                ? ParquetFolders.isParquet(
-                        new LocalStore().newInputFile(file.toAbsolutePath().toString()))
-                : ParquetFolders.hasParquetName(file.toString());
+    private boolean isData(InputFile file) {
+        LakeLoad.Format format = formatOf(file);
+        return given == null ? format != null : given == format || (given != LakeLoad.Format.PARQUET && format == null);
+    }
+
+    private static LakeLoad.@Nullable Format formatOf(InputFile file) {
+        Matcher name = TEXT_NAME.matcher(file.location());
+        if (name.matches()) {
+            return name.group(1) != null ? LakeLoad.Format.CSV : LakeLoad.Format.JSON;
+        }
+        return ParquetFolders.isParquet(file) ? LakeLoad.Format.PARQUET : null;
+    }
+
+    private void add(SourceFile file) {
+        LakeLoad.Format format = given != null ? given : formatOf(file.input(storage));
+        if (format == null && !file.location().matches("(?is).*\\.(txt|tab)(\\.gz)?")) {
+            throw new InvalidInputException(
+                    "Could not load " + file.location()
+                            + ": it is not Parquet, and its name does not end as those of CSV and JSON do. Say what it is with format(...).");
+        }
+        files.put(file, format != null ? format : LakeLoad.Format.CSV);
+    }
+
+    private void checkFirst(String identity, String location) {
+        if (!seen.add(identity)) {
+            throw twice(location);
+        }
+    }
+
+    private static InvalidInputException twice(String location) {
+        return new InvalidInputException("Could not load " + location
+                + ": it is named twice, directly or through a folder or link, and its rows would be doubled.");
+    }
+
+    /** Text beside Parquet is more often a description or a copy of it than further rows. */
+    private void checkNotMixed() {
+        Map<Boolean, String> examples = new HashMap<>();
+        files.forEach((file, format) -> examples.putIfAbsent(format == LakeLoad.Format.PARQUET, file.location()));
+        if (examples.size() > 1) {
+            throw new InvalidInputException(
+                    "A load takes Parquet or text, and this one finds both " + examples.get(true) + " and "
+                            + examples.get(false) + ". Choose with format(...), or with a pattern such as *.parquet.");
+        }
     }
 }

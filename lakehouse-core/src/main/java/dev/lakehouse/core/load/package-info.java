@@ -1,4 +1,4 @@
-/** Copies users' Parquet files into tables, through the one reader and the one writer. */
+/** Copies users' files into tables, through the one reader and the one writer. */
 @NullMarked
 package dev.lakehouse.core.load;
 

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
@@ -54,6 +55,18 @@ public final class Mappers {
             throw new InvalidInputException(misfit.describe("An assigned value"));
         }
         return vector.build();
+    }
+
+    /** Returns what checks a value against a field, and adds it. {@code column} is the name for errors, which are no whole sentences. */
+    public BiConsumer<VectorBuilder, @Nullable Object> appender(String column, NestedField field) {
+        Appender appender = Appender.of(column, field);
+        return (vector, value) -> {
+            try {
+                appender.add(vector, value);
+            } catch (Misfit misfit) {
+                throw new InvalidInputException(misfit.describe("").substring(", ".length()));
+            }
+        };
     }
 
     /** Makes the objects on the workers, a little ahead of the reader. A single column may be read as its own value, even null. */

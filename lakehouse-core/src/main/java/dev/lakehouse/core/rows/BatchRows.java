@@ -1,6 +1,9 @@
 package dev.lakehouse.core.rows;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakehouse.Batch;
+import dev.lakehouse.ExportFormat;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.Row;
 import dev.lakehouse.Rows;
@@ -8,6 +11,7 @@ import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.ProgressMeter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -87,6 +91,16 @@ public abstract class BatchRows implements Rows {
         List<StructVector> batches = new ArrayList<>();
         source.batches().drain(batches::add);
         return new CachedRows(context, source.schema(), batches);
+    }
+
+    @Override
+    public final long export(Path file) {
+        return Export.run(context, () -> reporting(open()), file, null);
+    }
+
+    @Override
+    public final long export(Path file, ExportFormat format) {
+        return Export.run(context, () -> reporting(open()), file, requireNonNull(format, "format"));
     }
 
     @Override

@@ -4,11 +4,12 @@ import dev.lakehouse.ProgressListener;
 import dev.lakehouse.Row;
 import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.mapping.Mappers;
+import dev.lakehouse.core.parquet.write.SingleFile;
 import java.util.List;
 import org.apache.iceberg.Schema;
 
 /** What every {@code Rows} of one lakehouse shares. */
-public record RowsContext(Mappers mappers, ProgressListener progress) {
+public record RowsContext(Mappers mappers, ProgressListener progress, SingleFile files) {
     /** Views a batch as rows. */
     public List<Row> rows(StructVector batch) {
         return new Header(new Schema(batch.type().asStructType().fields()), mappers).rows(batch);

@@ -19,15 +19,24 @@ public final class Glob {
     private final String rest;
     private final Pattern pattern;
 
-    public Glob(String location) {
+    public static Glob of(String location) {
         String slashed = location.replace(java.io.File.separatorChar, '/');
         Matcher wildcard = WILDCARD.matcher(slashed);
         int cut = wildcard.find() ? slashed.lastIndexOf('/', wildcard.start()) + 1 : slashed.length();
-        this.root = slashed.substring(0, cut);
-        this.rest = slashed.substring(cut);
+        return new Glob(slashed.substring(0, cut), slashed.substring(cut));
+    }
+
+    /** Takes any stars and question marks for themselves. */
+    public static Glob literal(String location) {
+        return new Glob(location, "");
+    }
+
+    private Glob(String root, String rest) {
+        this.root = root;
+        this.rest = rest;
         if (rest.chars().filter(c -> c == '*').count() > MAX_WILDCARDS) {
-            throw new InvalidInputException("The pattern " + Display.brief(location) + " has more than the limit of "
-                    + MAX_WILDCARDS + " stars.");
+            throw new InvalidInputException(
+                    "The pattern " + Display.brief(rest) + " has more than the limit of " + MAX_WILDCARDS + " stars.");
         }
         this.pattern = Pattern.compile(
                 PART.matcher(rest).results().map(part -> regex(part.group())).collect(Collectors.joining()),

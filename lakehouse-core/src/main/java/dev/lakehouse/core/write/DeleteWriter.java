@@ -114,7 +114,7 @@ public final class DeleteWriter {
 
     private DeleteFile writePositions(ContentFile<?> data, RoaringBitmap positions) {
         OutputFile file = newFile("-deletes.parquet");
-        long length = SingleFile.write(context, file, factory.layout(), rows(data.location(), positions));
+        long length = context.rows().files().write(file, factory.layout(), rows(data.location(), positions));
         // Readers that do not know referenced_data_file match by these bounds, which therefore must be whole.
         Map<Integer, ByteBuffer> path = Map.of(
                 MetadataColumns.DELETE_FILE_PATH.fieldId(),
@@ -133,12 +133,13 @@ public final class DeleteWriter {
     /** Writes one position delete file for any number of data files, and returns its length. */
     public static long write(
             WriteContext context, TableMetadata table, OutputFile file, NavigableMap<String, RoaringBitmap> byFile) {
-        return SingleFile.write(
-                context,
-                file,
-                new FileLayout(COLUMNS, table.properties()),
-                Cursor.<Map.Entry<String, RoaringBitmap>>over(byFile.entrySet())
-                        .flatMap(data -> rows(data.getKey(), data.getValue())));
+        return context.rows()
+                .files()
+                .write(
+                        file,
+                        new FileLayout(COLUMNS, table.properties()),
+                        Cursor.<Map.Entry<String, RoaringBitmap>>over(byFile.entrySet())
+                                .flatMap(data -> rows(data.getKey(), data.getValue())));
     }
 
     private static Cursor<StructVector> rows(String dataFile, RoaringBitmap positions) {

@@ -2,14 +2,17 @@ package dev.lakehouse.core.maintenance.adopt;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.MaintenanceResult.FilesAdded;
+import dev.lakehouse.NotFoundException;
 import dev.lakehouse.core.column.SupportedTypes;
 import dev.lakehouse.core.commit.AddedFiles;
+import dev.lakehouse.core.commit.AdoptionLog;
 import dev.lakehouse.core.commit.FileChanges;
 import dev.lakehouse.core.commit.Leftovers;
 import dev.lakehouse.core.commit.StaleRead;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.ReadAhead;
-import dev.lakehouse.core.maintenance.AdoptionLog;
+import dev.lakehouse.core.load.ParquetFolders;
+import dev.lakehouse.core.load.SourceFile;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.maintenance.cleanup.Inventory;
@@ -44,9 +47,13 @@ public record AddFiles(List<String> locations, boolean evenIfAddedBefore) implem
 
     @Override
     public FilesAdded run(Subject subject) {
-        Map<String, FoundFile> found = new LinkedHashMap<>();
+        Map<String, SourceFile> found = new LinkedHashMap<>();
         for (String location : locations) {
-            List<FoundFile> files = FoundFile.at(location, subject.io());
+            List<SourceFile> files =
+                    SourceFile.at(location, subject.io(), (below, file) -> ParquetFolders.isParquet(file));
+            if (files.isEmpty()) {
+                throw new NotFoundException("Could not add " + location + ": there is no Parquet file there.");
+            }
             checkNoOtherTable(subject, location, files);
             files.forEach(file -> found.putIfAbsent(identity(file.location(), subject), file));
         }
@@ -56,7 +63,7 @@ public record AddFiles(List<String> locations, boolean evenIfAddedBefore) implem
         found.replaceAll((real, file) -> Neighbours.isBelow(real, realHome)
                         == Neighbours.isBelow(subject.io().canonical(file.location()), home)
                 ? file
-                : new FoundFile(real, file.length(), file.folderValues(), file.incidental()));
+                : file.at(real));
         return subject.redoing("add files to", latest -> add(latest, found));
     }
 
@@ -66,10 +73,10 @@ public record AddFiles(List<String> locations, boolean evenIfAddedBefore) implem
     }
 
     /** That table would delete them once it has no use for them. */
-    private static void checkNoOtherTable(Subject subject, String location, List<FoundFile> files) {
+    private static void checkNoOtherTable(Subject subject, String location, List<SourceFile> files) {
         String root = identity(location, subject);
         Map<String, Neighbours> around = new HashMap<>();
-        for (FoundFile file : files) {
+        for (SourceFile file : files) {
             String real = identity(file.location(), subject);
             String top = Neighbours.isAtOrBelow(real, root) ? root : Neighbours.parent(real);
             Neighbours others = around.computeIfAbsent(top, folder -> new Neighbours(subject, folder, false));
@@ -83,11 +90,11 @@ public record AddFiles(List<String> locations, boolean evenIfAddedBefore) implem
         }
     }
 
-    private FilesAdded add(Subject subject, Map<String, FoundFile> found) {
+    private FilesAdded add(Subject subject, Map<String, SourceFile> found) {
         TableMetadata table = subject.metadata();
         SupportedTypes.check(table.schema().columns());
-        Set<String> log = AdoptionLog.read(subject);
-        Map<String, FoundFile> fresh = new LinkedHashMap<>(found);
+        Set<String> log = AdoptionLog.read(subject.table());
+        Map<String, SourceFile> fresh = new LinkedHashMap<>(found);
         Set<String> names = found.values().stream()
                 .map(file -> RewriteTablePathUtil.fileName(file.location()))
                 .collect(Collectors.toSet());

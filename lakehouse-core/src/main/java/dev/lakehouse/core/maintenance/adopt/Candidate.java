@@ -12,6 +12,7 @@ import dev.lakehouse.core.filter.Condition;
 import dev.lakehouse.core.filter.FileRows;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.load.ParquetFolders;
+import dev.lakehouse.core.load.SourceFile;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.parquet.read.FieldMatching;
 import dev.lakehouse.core.parquet.read.FileFit;
@@ -45,7 +46,7 @@ final class Candidate {
     private final Subject subject;
     private final Schema schema;
     private final PartitionSpec spec;
-    private final FoundFile file;
+    private final SourceFile file;
     private final InputFile input;
     private final Footer footer;
     private final String failure;
@@ -58,7 +59,7 @@ final class Candidate {
     /** What is kept of a file that has passed. {@code names} are those that the table's name mapping needs for it. */
     record Accepted(DataFile file, Map<Integer, String> names) {}
 
-    Candidate(Subject subject, FoundFile file, NameMapping known) {
+    Candidate(Subject subject, SourceFile file, NameMapping known) {
         this.subject = subject;
         this.schema = subject.metadata().schema();
         this.spec = subject.metadata().spec();

@@ -1,9 +1,9 @@
 package dev.lakehouse.core.maintenance.cleanup;
 
 import dev.lakehouse.StorageException;
+import dev.lakehouse.core.commit.AdoptionLog;
 import dev.lakehouse.core.commit.MetadataFiles;
 import dev.lakehouse.core.commit.SnapshotFiles;
-import dev.lakehouse.core.maintenance.AdoptionLog;
 import dev.lakehouse.core.maintenance.ManifestEntry;
 import dev.lakehouse.core.maintenance.Subject;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.lakehouse.core.maintenance.cleanup;
 
+import dev.lakehouse.core.commit.AdoptionLog;
 import dev.lakehouse.core.flow.Cancellation;
 import dev.lakehouse.core.flow.Failures;
-import dev.lakehouse.core.maintenance.AdoptionLog;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.storage.LocalPaths;
 import java.util.List;

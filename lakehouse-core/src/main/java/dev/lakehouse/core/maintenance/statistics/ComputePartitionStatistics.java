@@ -7,7 +7,6 @@ import dev.lakehouse.core.commit.Leftovers;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.parquet.write.FileLayout;
-import dev.lakehouse.core.write.SingleFile;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -55,11 +54,17 @@ public record ComputePartitionStatistics() implements Operation<MaintenanceResul
         }
         String location = subject.newMetadataFile("partition-stats-" + snapshotId, ".parquet");
         Leftovers.unlessCommitted(subject.io(), List.of(location), () -> {
-            long length = SingleFile.write(
-                    subject.writes(),
-                    subject.io().newOutputFile(location),
-                    new FileLayout(schema, subject.metadata().properties()),
-                    subject.writes().rows().mappers().toBatches(schema, rows).batches());
+            long length = subject.writes()
+                    .rows()
+                    .files()
+                    .write(
+                            subject.io().newOutputFile(location),
+                            new FileLayout(schema, subject.metadata().properties()),
+                            subject.writes()
+                                    .rows()
+                                    .mappers()
+                                    .toBatches(schema, rows)
+                                    .batches());
             ComputeStatistics.attach(
                     subject,
                     next -> next.setPartitionStatistics(ImmutableGenericPartitionStatisticsFile.builder()

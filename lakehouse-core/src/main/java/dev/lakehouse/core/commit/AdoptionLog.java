@@ -1,9 +1,8 @@
-package dev.lakehouse.core.maintenance;
+package dev.lakehouse.core.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lakehouse.StorageException;
-import dev.lakehouse.core.commit.AddedFiles;
 import dev.lakehouse.core.flow.Failures;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +20,7 @@ import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.util.JsonUtil;
 
 /**
- * All the files that have ever been added to a table where they lay. Compaction and expiry leave no other trace of them. It is a
+ * All the files that have ever been added to a table where they lay, or loaded from a landing zone. Compaction and expiry leave no other trace of them. It is a
  * JSON array in the metadata folder, which a table property names, so it changes in the same commit as the rows.
  */
 public final class AdoptionLog {
@@ -37,8 +36,8 @@ public final class AdoptionLog {
         return UUID.nameUUIDFromBytes(location.getBytes(UTF_8)).toString();
     }
 
-    public static Set<String> read(Subject subject) {
-        return read(subject.metadata(), subject.io(), subject.table().name().toString());
+    public static Set<String> read(TableVersion table) {
+        return read(table.metadata(), table.io(), table.name().toString());
     }
 
     public static Set<String> read(TableMetadata table, FileIO io, String tableName) {

@@ -1,16 +1,12 @@
-package dev.lakehouse.core.write;
+package dev.lakehouse.core.parquet.write;
 
 import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.ReadAhead;
+import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.parquet.codec.Workbench;
-import dev.lakehouse.core.parquet.write.ChunkEncoder;
-import dev.lakehouse.core.parquet.write.EncodedChunk;
-import dev.lakehouse.core.parquet.write.FileLayout;
-import dev.lakehouse.core.parquet.write.LeafColumn;
-import dev.lakehouse.core.parquet.write.ParquetOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -22,23 +18,21 @@ import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.io.OutputFile;
 
 /** Writes batches into one Parquet file that is no data file of a table. */
-public final class SingleFile {
+public record SingleFile(Workers workers, Workbench.Pool workbenches) {
     private static final long MAX_GROUP_BYTES = 32 << 20;
 
     /** A row group takes at most this part of the memory budget. */
     private static final int MEMORY_DIVISOR = 16;
 
-    private SingleFile() {}
-
     /** Returns the file's length. After a failure, the caller deletes what may be left of it. */
-    public static long write(WriteContext context, OutputFile file, FileLayout layout, Cursor<StructVector> batches) {
-        long groupBytes = Math.min(MAX_GROUP_BYTES, context.workers().memory() / MEMORY_DIVISOR);
+    public long write(OutputFile file, FileLayout layout, Cursor<StructVector> batches) {
+        long groupBytes = Math.min(MAX_GROUP_BYTES, workers.memory() / MEMORY_DIVISOR);
         try (Cursor<List<StructVector>> groups = batches.grouped(groupBytes, StructVector::byteSize)) {
             ParquetOutput output = new ParquetOutput(file, layout);
             try {
                 for (List<StructVector> group = groups.next(); group != null; group = groups.next()) {
                     output.writeRowGroup(
-                            group.stream().mapToLong(StructVector::size).sum(), encode(context, layout, group));
+                            group.stream().mapToLong(StructVector::size).sum(), encode(layout, group));
                 }
                 return output.finish(MetricsConfig.getDefault()).length();
             } catch (IOException | RuntimeException e) {
@@ -51,10 +45,9 @@ public final class SingleFile {
     }
 
     /** Writes a file on this machine for other programs, which find its columns by their real names. */
-    public static long writeForOthers(WriteContext context, Path file, Map<String, String> settings, BatchSource rows) {
+    public long writeForOthers(Path file, Map<String, String> settings, BatchSource rows) {
         try (Cursor<StructVector> batches = rows.batches()) {
             return write(
-                    context,
                     org.apache.iceberg.Files.localOutput(file.toFile()),
                     FileLayout.named(rows.schema(), settings),
                     batches);
@@ -63,18 +56,16 @@ public final class SingleFile {
         }
     }
 
-    private static List<EncodedChunk> encode(WriteContext context, FileLayout layout, List<StructVector> group) {
+    private List<EncodedChunk> encode(FileLayout layout, List<StructVector> group) {
         List<EncodedChunk> chunks = new ArrayList<>();
         Function<LeafColumn, EncodedChunk> encode = leaf -> {
-            try (Workbench bench = context.workbenches().borrow()) {
+            try (Workbench bench = workbenches.borrow()) {
                 return ChunkEncoder.encode(leaf, layout.settings(), group, bench);
             }
         };
         Cursor<LeafColumn> leaves = Cursor.over(layout.leaves());
         // Cached rows outlive the workers.
-        (group.size() > 1 && context.workers().isOpen()
-                        ? ReadAhead.map(context.workers(), leaves, encode)
-                        : leaves.map(encode))
+        (group.size() > 1 && workers.isOpen() ? ReadAhead.map(workers, leaves, encode) : leaves.map(encode))
                 .drain(chunks::add);
         return chunks;
     }

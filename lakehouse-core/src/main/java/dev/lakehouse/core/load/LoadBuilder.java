@@ -1,0 +1,158 @@
+package dev.lakehouse.core.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.LakeLoad;
+import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.metastore.Identifiers;
+import java.nio.charset.Charset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Type;
+
+/** Checks and collects the options of a load. */
+public final class LoadBuilder implements LakeLoad {
+    /** A day or a month between signs may have one digit, whatever the pattern says. */
+    private static final Pattern PADDED = Pattern.compile("(?<=^|[-/. ])([dM])\\1(?=[-/. ,]|$)");
+
+    private final Load load;
+    private final Consumer<LoadSettings> settings;
+
+    public LoadBuilder(Load load) {
+        this(load, defaults -> {});
+    }
+
+    private LoadBuilder(Load load, Consumer<LoadSettings> settings) {
+        this.load = load;
+        this.settings = settings;
+    }
+
+    private LakeLoad with(Consumer<LoadSettings> change) {
+        return new LoadBuilder(load, settings.andThen(change));
+    }
+
+    private static void check(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new InvalidInputException(otherwise);
+        }
+    }
+
+    @Override
+    public LakeLoad from(String... locations) {
+        List<String> more = List.of(locations);
+        check(more.stream().noneMatch(String::isBlank), "A location cannot be empty.");
+        return with(given -> given.locations.addAll(more));
+    }
+
+    @Override
+    public LakeLoad format(Format format) {
+        requireNonNull(format, "format");
+        return with(given -> given.format = format);
+    }
+
+    @Override
+    public LakeLoad encoding(Charset encoding) {
+        requireNonNull(encoding, "encoding");
+        return with(given -> given.encoding = encoding);
+    }
+
+    @Override
+    public LakeLoad separator(char separator) {
+        check(
+                separator > 0
+                        && separator < 0x80
+                        && !Character.isLetterOrDigit(separator)
+                        && "\"\r\n".indexOf(separator) < 0,
+                "A separator is a sign of ASCII, other than a quote or a line end.");
+        return with(given -> given.separator = separator);
+    }
+
+    @Override
+    public LakeLoad skipLines(int count) {
+        check(count >= 0, "The number of lines to skip cannot be negative.");
+        return with(given -> given.skipLines = count);
+    }
+
+    @Override
+    public LakeLoad columnNames(String... names) {
+        List<String> all = List.of(names);
+        check(!all.isEmpty() && Set.copyOf(all).size() == all.size(), "columnNames(...) needs names that all differ.");
+        return with(given -> given.columnNames = all);
+    }
+
+    @Override
+    public LakeLoad dateFormat(String pattern) {
+        DateTimeFormatter format = Failures.translating(
+                "read the date format " + Display.brief(pattern),
+                () -> new DateTimeFormatterBuilder()
+                        .parseCaseInsensitive()
+                        .appendPattern(PADDED.matcher(pattern).replaceAll("$1"))
+                        .parseDefaulting(ChronoField.ERA, 1)
+                        .toFormatter(Locale.ENGLISH)
+                        .withResolverStyle(ResolverStyle.STRICT));
+        return with(given -> given.dateFormat = format);
+    }
+
+    @Override
+    public LakeLoad decimalMark(char mark) {
+        check(mark == '.' || mark == ',', "A decimal mark is a point or a comma.");
+        return with(given -> given.decimalMark = mark);
+    }
+
+    @Override
+    public LakeLoad trimText() {
+        return with(given -> given.trimText = true);
+    }
+
+    @Override
+    public LakeLoad columnType(String column, Type type) {
+        Map<String, Type> one = Map.of(column, type);
+        return with(given -> given.columnTypes.putAll(one));
+    }
+
+    @Override
+    public LakeLoad ignoringColumns(String... columns) {
+        List<String> more = List.of(columns);
+        return with(given -> given.ignored.addAll(more));
+    }
+
+    @Override
+    public LakeLoad addingColumns() {
+        return with(given -> given.addsColumns = true);
+    }
+
+    @Override
+    public LakeLoad rejectsTo(String table) {
+        TableIdentifier name = Identifiers.table(table);
+        check(!name.equals(load.name()), "Bad rows need a table of their own.");
+        return with(given -> given.rejects = name);
+    }
+
+    @Override
+    public LakeLoad onlyNewFiles() {
+        return with(given -> given.onlyNewFiles = true);
+    }
+
+    @Override
+    public Result run() {
+        LoadSettings given = new LoadSettings();
+        settings.accept(given);
+        return load.run(given);
+    }
+
+    @Override
+    public String toString() {
+        return "Load into " + load.name() + ", which awaits run()";
+    }
+}

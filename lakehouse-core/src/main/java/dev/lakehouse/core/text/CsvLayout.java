@@ -1,0 +1,218 @@
+package dev.lakehouse.core.text;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.flow.Cursor;
+import dev.lakehouse.core.text.CsvRecords.Line;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Where the table lies in a file of CSV, as its first lines show.
+ *
+ * @param names in lower case, and empty for a column that has none
+ * @param lastAbove the number of the line on which the last record above the data starts, or 0
+ * @param padded whether each separator has a space after it
+ * @param allQuoted whether even numbers or empty values seem to get quotes
+ */
+record CsvLayout(char separator, List<String> names, long lastAbove, boolean padded, boolean allQuoted) {
+    private static final int HEAD_CHARS = 1 << 18;
+    private static final int HEAD_LINES = 100;
+    private static final int MAX_TITLE_LINES = 20;
+    private static final String SEPARATORS = "\t;|,";
+    private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=(.)\"?[\r\n]");
+    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+
+    static CsvLayout of(TextFile file) {
+        StringBuilder head = new StringBuilder();
+        try (BufferedReader text = file.open()) {
+            char[] some = new char[1 << 13];
+            for (int count = 0; count >= 0 && head.length() < HEAD_CHARS; count = text.read(some)) {
+                head.append(some, 0, count);
+            }
+        } catch (IOException e) {
+            throw file.unreadable(e);
+        }
+        Matcher hint = EXCEL_HINT.matcher(head);
+        Character given = file.options.separator();
+        String candidates = given != null ? given.toString() : hint.lookingAt() ? hint.group(1) : SEPARATORS;
+        Head best = candidates
+                .chars()
+                .mapToObj(separator -> new Head(file, head.toString(), (char) separator))
+                .reduce((one, other) -> other.fit() > one.fit() ? other : one)
+                .orElseThrow();
+        return (given == null && !best.isTable() ? new Head(file, head.toString(), ';') : best).layout();
+    }
+
+    /** The first lines, cut at one separator. */
+    private static final class Head {
+        private final TextFile file;
+        private final char separator;
+        private final List<Line> lines = new ArrayList<>();
+
+        /** The number of values that most lines have. */
+        private final int width;
+
+        Head(TextFile file, String text, char separator) {
+            this.file = file;
+            this.separator = separator;
+            // The head may end inside a line, or inside a character.
+            int end = text.length() < HEAD_CHARS ? -1 : Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r'));
+            Cursor<Line> all =
+                    new CsvRecords(file, new StringReader(end < 0 ? text : text.substring(0, end)), separator);
+            int skipped = Objects.requireNonNullElse(file.options.skipLines(), 0);
+            for (Line line = all.next(); line != null && lines.size() < HEAD_LINES; line = all.next()) {
+                if (line.number() > skipped && line.filled() > 0) {
+                    lines.add(line);
+                }
+            }
+            Map<Integer, Long> widths =
+                    lines.stream().collect(Collectors.groupingBy(line -> line.ends().length, Collectors.counting()));
+            this.width = widths.keySet().stream()
+                    .max(Comparator.<Integer>comparingLong(count -> requireNonNull(widths.get(count)))
+                            .thenComparing(count -> count))
+                    .orElse(0);
+        }
+
+        /** Counts the lines that this separator cuts alike, and then the values in them. */
+        long fit() {
+            long alike = lines.stream()
+                    .filter(line -> line.ends().length == width && line.flaw() == null)
+                    .count();
+            return width < 2 ? 0 : alike * HEAD_CHARS + width;
+        }
+
+        /** One column of numbers with decimal commas looks like two, below a title. */
+        boolean isTable() {
+            return width > 1
+                    && !(width == 2
+                            && separator == ','
+                            && lines.get(0).ends().length == 1
+                            && lines.stream()
+                                    .skip(1)
+                                    .allMatch(line -> Reading.of(line.text(), file.options)
+                                            .isFigure()));
+        }
+
+        CsvLayout layout() {
+            TextOptions options = file.options;
+            if (!options.columnNames().isEmpty()) {
+                return new CsvLayout(
+                        separator,
+                        options.columnNames(),
+                        Objects.requireNonNullElse(options.skipLines(), 0),
+                        false,
+                        false);
+            } else if (lines.isEmpty()) {
+                throw new InvalidInputException(
+                        "Could not load " + file.name() + ": it is empty, and has not even a header.");
+            }
+            int position = options.skipLines() != null ? 0 : headerPosition();
+            Line header = lines.get(position);
+            List<String> names = header.cells().stream()
+                    .map(name -> name.replaceAll("[\\s\\p{Z}]+", " ").strip().toLowerCase(Locale.ROOT))
+                    .toList();
+            check(header, names);
+            List<String> written = header.written();
+            return new CsvLayout(
+                    separator,
+                    names,
+                    header.number(),
+                    written.size() > 1 && written.stream().skip(1).allMatch(name -> name.startsWith(" ")),
+                    written.stream().allMatch(name -> name.startsWith("\"")));
+        }
+
+        private void check(Line header, List<String> names) {
+            List<String> named = names.stream().filter(name -> !name.isEmpty()).toList();
+            if (header.flaw() != null || names.size() > Survey.MAX_COLUMNS) {
+                throw error(
+                        header,
+                        Objects.requireNonNullElse(
+                                header.flaw(), "there are more than the limit of " + Survey.MAX_COLUMNS + " columns."));
+            } else if (Set.copyOf(named).size() < named.size()) {
+                throw error(
+                        header,
+                        "the header " + Display.brief(header.text())
+                                + " has a name twice. Give others with columnNames(...) and skipLines("
+                                + header.number() + ").");
+            }
+        }
+
+        private int headerPosition() {
+            int usual = lines.stream().mapToInt(Line::filled).sorted().toArray()[lines.size() / 2];
+            int position = 0;
+            while (position < Math.min(MAX_TITLE_LINES, lines.size() - 1) && isTitle(position, usual)) {
+                position++;
+            }
+            Line header = lines.get(position);
+            if (header.cells().stream()
+                    .anyMatch(cell -> isFigure(cell) && !YEAR.matcher(cell).matches())) {
+                throw error(
+                        header,
+                        "the header " + Display.brief(header.text())
+                                + " looks like data. If the file has no header, give"
+                                + " columnNames(...). Otherwise say how many lines are above it, as in skipLines("
+                                + (header.number() - 1) + ").");
+            } else if (lines.size() > position + 3
+                    && isSecondHeader(lines.get(position + 1), lines.subList(position + 2, lines.size()))) {
+                throw error(
+                        lines.get(position + 1),
+                        "it looks like units, or a second row of the header. Give columnNames(...) and skipLines("
+                                + lines.get(position + 1).number() + ") or, if it is data, skipLines("
+                                + (header.number() - 1) + ").");
+            }
+            return position;
+        }
+
+        /** A title has far fewer values than a row, or else fewer or more and then an empty line. */
+        private boolean isTitle(int position, int usual) {
+            Line line = lines.get(position);
+            int filled = line.filled();
+            if (line.ends().length == width
+                    && filled == width - 1
+                    && line.cells().get(0).isEmpty()) {
+                return false;
+            }
+            boolean apart = IntStream.range(position, Math.min(MAX_TITLE_LINES, lines.size() - 1))
+                    .anyMatch(i -> lines.get(i + 1).number()
+                            > lines.get(i).number()
+                                    + lines.get(i).text().lines().count());
+            return EXCEL_HINT.matcher(line.text() + "\n").matches()
+                    || (filled < usual && (filled == 1 || 2 * filled <= usual))
+                    || (line.ends().length != width && (line.text().startsWith("#") || (apart && filled < usual)));
+        }
+
+        /** It has no figure, but words above a column of nothing else. */
+        private boolean isSecondHeader(Line line, List<Line> below) {
+            List<String> cells = line.cells();
+            List<List<String>> rows = below.stream().map(Line::cells).toList();
+            return cells.stream().noneMatch(this::isFigure)
+                    && IntStream.range(0, cells.size())
+                            .anyMatch(column -> Reading.of(cells.get(column), file.options)
+                                            .has(Trait.TEXT)
+                                    && rows.stream().allMatch(row -> column < row.size() && isFigure(row.get(column))));
+        }
+
+        private boolean isFigure(String cell) {
+            return Reading.of(cell, file.options).isFigure();
+        }
+
+        private InvalidInputException error(Line line, String reason) {
+            return BadRow.error(file.name(), line.number(), reason);
+        }
+    }
+}
