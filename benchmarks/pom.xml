@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.lakehouse</groupId>
+      <artifactId>compute-duckdb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakehouse</groupId>
       <artifactId>storage-s3</artifactId>
     </dependency>
     <dependency>

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv
 from pyiceberg.catalog.sql import SqlCatalog
 from pyiceberg.expressions import And, EqualTo, GreaterThanOrEqual, LessThan
 from pyiceberg.table import StaticTable
@@ -77,6 +78,19 @@ class Append:
         }
 
 
+class LoadCsv(Append):
+    """Reads a file of CSV with PyArrow, which is told the types, and appends it."""
+
+    def __init__(self, job, folder, source):
+        super().__init__(job, folder, source)
+        self.file = Path(job["tableFolder"]) / "data.csv"
+
+    def run(self, repetition):
+        rows = csv.read_csv(self.file, convert_options=csv.ConvertOptions(column_types=self.input.schema))
+        self.table.append(rows.cast(self.input.schema))
+        return rows.num_rows
+
+
 def storage(job):
     if "s3Endpoint" not in job:
         return {}
@@ -102,6 +116,8 @@ def trial_for(job, folder):
     match job["operation"]:
         case "LOAD" | "APPEND":
             return Append(job, folder, table)
+        case "LOAD_CSV":
+            return LoadCsv(job, folder, table)
         case "SCAN":
             return Read(lambda _: table.scan())
         case "SCAN_FILTERED":

@@ -64,7 +64,8 @@ final class Contest {
                         contestant,
                         "",
                         jobs.rowsFor(contestant, benchmark.dataset().base()));
-            case MAINTENANCE -> time(contestant, "", Optional.of(jobs.table(LAKEHOUSE, benchmark.dataset(), false)));
+            case MAINTENANCE, SQL, FILE ->
+                time(contestant, "", Optional.of(jobs.table(LAKEHOUSE, benchmark.dataset(), false)));
             case PROGRAM -> time(contestant, "", Optional.empty());
         }
     }

@@ -7,6 +7,7 @@ import dev.lakehouse.benchmarks.ours.LakehouseWorker;
 import dev.lakehouse.benchmarks.spark.SparkChanges;
 import dev.lakehouse.benchmarks.spark.SparkColdStart;
 import dev.lakehouse.benchmarks.spark.SparkMaintenance;
+import dev.lakehouse.benchmarks.spark.SparkQueries;
 import dev.lakehouse.benchmarks.trial.Operation;
 import java.io.IOException;
 import java.time.Duration;
@@ -50,6 +51,7 @@ enum Contestant {
                         switch (operation.kind()) {
                             case PROGRAM -> SparkColdStart.class;
                             case MAINTENANCE -> SparkMaintenance.class;
+                            case SQL -> SparkQueries.class;
                             default -> SparkChanges.class;
                         });
         };
@@ -74,7 +76,7 @@ enum Contestant {
                                         || operation == Operation.UPSERT
                                         || operation == Operation.DELETE
                                 ? 20
-                                : worksInJava() ? 5 : 1);
+                                : worksInJava() || operation.kind() == Operation.Kind.SQL ? 5 : 1);
     }
 
     @Override

@@ -24,7 +24,13 @@ public enum Dataset {
     /** The 1,000 commits of the small files, and then their compaction. */
     LONG_HISTORY,
     /** 100,000 files of one row, of which every tenth is an old orphan. */
-    LITTERED;
+    LITTERED,
+    /** All the tables of TPC-H. */
+    TPCH,
+    /** What {@code lineitem} has shipped on 1,000 days, in a file for each. */
+    DAILY,
+    /** All of {@code lineitem}, with a copy as CSV. */
+    LINEITEM_CSV;
 
     /** Returns the table that these rows change, or this one. */
     public Dataset base() {
@@ -51,7 +57,16 @@ public enum Dataset {
     /** Returns the class of the rows. */
     public Class<? extends Record> type() {
         return switch (this) {
-            case LINEITEM, SMALL_FILES, FEW_CHANGES, MANY_CHANGES, FRAGMENTED, LONG_HISTORY, LITTERED -> LineItem.class;
+            case LINEITEM,
+                    SMALL_FILES,
+                    FEW_CHANGES,
+                    MANY_CHANGES,
+                    FRAGMENTED,
+                    LONG_HISTORY,
+                    LITTERED,
+                    TPCH,
+                    DAILY,
+                    LINEITEM_CSV -> LineItem.class;
             case ACCOUNTS, ACCOUNT_CHANGES -> Account.class;
             case NULLS -> SparseRow.class;
             case NESTED -> NestedOrder.class;
@@ -61,7 +76,8 @@ public enum Dataset {
     /** Generates the rows, lazily. */
     public Stream<? extends Record> rows() {
         return switch (this) {
-            case LINEITEM, FRAGMENTED -> LineItem.generate();
+            case LINEITEM, FRAGMENTED, TPCH, LINEITEM_CSV -> LineItem.generate();
+            case DAILY -> LineItem.generate().filter(row -> Queries.isAmongDays(row.lShipdate()));
             case LITTERED -> LineItem.generate().limit(1);
             case SMALL_FILES, LONG_HISTORY -> LineItem.generate().limit(100_000);
             case NULLS -> SparseRow.generate();

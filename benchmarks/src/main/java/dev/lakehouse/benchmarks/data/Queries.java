@@ -26,10 +26,27 @@ public final class Queries {
             .mapToObj(order -> order / 8 * 32L + order % 8)
             .toList();
 
+    private static final int DAYS = 1000;
+
     private Queries() {}
 
     /** Returns the key that a repetition looks up. */
     public static long orderKey(int repetition) {
         return ORDER_KEYS.get(repetition % ORDER_KEYS.size());
+    }
+
+    static boolean isAmongDays(LocalDate day) {
+        return !day.isBefore(SHIPPED_FROM) && day.isBefore(SHIPPED_FROM.plusDays(DAYS));
+    }
+
+    /** Returns a query of another day for each repetition. */
+    public static String oneDay(int repetition) {
+        return "select l_returnflag, count(*), sum(l_extendedprice) from bench.data where l_shipdate = date '"
+                + SHIPPED_FROM.plusDays(repetition * 37L % DAYS) + "' group by 1";
+    }
+
+    /** Returns a query of one row of a tiny table. Its function keeps it from being a mere scan. */
+    public static String oneNation(int repetition) {
+        return "select lower(n_name) from bench.nation where n_nationkey = " + repetition % 25;
     }
 }

@@ -2,12 +2,17 @@ package dev.lakehouse.benchmarks.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lakehouse.benchmarks.iceberg.IcebergTables;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import org.duckdb.DuckDBDriver;
@@ -41,6 +46,26 @@ final class DuckDb implements AutoCloseable {
         try (Statement statement = connection.createStatement()) {
             return statement.executeLargeUpdate(sql);
         }
+    }
+
+    /** Makes the files of an Iceberg table a view of the same name, if it has any. */
+    void createView(String name, String metadataLocation) throws SQLException, IOException {
+        List<String> files = IcebergTables.dataFiles(metadataLocation);
+        if (!files.isEmpty()) {
+            execute("create schema if not exists bench");
+            execute("create view " + name + " as " + selectAll(files));
+        }
+    }
+
+    List<List<?>> query(String sql) throws SQLException {
+        List<List<?>> all = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            while (rows.next()) {
+                all.add(Arrays.asList(DuckDbReads.values(rows)));
+            }
+        }
+        return all;
     }
 
     PreparedStatement prepare(String sql) throws SQLException {

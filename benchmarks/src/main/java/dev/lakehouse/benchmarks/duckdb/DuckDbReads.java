@@ -54,7 +54,7 @@ final class DuckDbReads {
                 (checksum, row) -> checksum.addRow(row.length, column -> row[column]));
     }
 
-    private static Object[] values(ResultSet row) throws SQLException {
+    static Object[] values(ResultSet row) throws SQLException {
         Object[] values = new Object[row.getMetaData().getColumnCount()];
         for (int i = 0; i < values.length; i++) {
             values[i] = row.getObject(i + 1);

@@ -2,11 +2,13 @@ package dev.lakehouse.benchmarks.duckdb;
 
 import dev.lakehouse.benchmarks.iceberg.IcebergTables;
 import dev.lakehouse.benchmarks.trial.Job;
+import dev.lakehouse.benchmarks.trial.SqlTrial;
 import dev.lakehouse.benchmarks.trial.Timing;
 import dev.lakehouse.benchmarks.trial.Trial;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Does the job in the folder that its one argument names. */
 public final class DuckDbWorker {
@@ -20,6 +22,12 @@ public final class DuckDbWorker {
                 case LOAD, APPEND -> new DuckDbCopy(job, db, select);
                 case SCAN -> DuckDbReads.toArrow(db, select);
                 case LOOKUP -> DuckDbReads.lookup(db, select);
+                case SQL, SQL_SELECTIVE -> {
+                    for (Map.Entry<String, String> table : SqlTrial.tables(job).entrySet()) {
+                        db.createView(table.getKey(), table.getValue());
+                    }
+                    yield new SqlTrial(job, db::query);
+                }
                 default -> throw job.unsupported();
             };
             Timing.runAndSave(job, trial);

@@ -59,8 +59,10 @@ final class LakehouseAppend implements Trial {
 
     @Override
     public Optional<StoredTable> written() {
-        long bytes = Long.parseLong(
-                lake.table(TABLE).currentSnapshot().orElseThrow().summary().getOrDefault("total-files-size", "0"));
+        long bytes = lake.table(TABLE)
+                .currentSnapshot()
+                .map(snapshot -> Long.valueOf(snapshot.summary().getOrDefault("total-files-size", "0")))
+                .orElse(0L);
         return Optional.of(new StoredTable(job.folder(), lake.table(TABLE).metadataLocation(), bytes));
     }
 }

@@ -33,7 +33,7 @@ public final class LakehouseWorker {
     }
 
     private static Lakehouse open(Job job) throws IOException {
-        boolean reads = job.operation().kind() == Kind.READ;
+        boolean reads = job.operation().kind() == Kind.READ || job.operation().kind() == Kind.SQL;
         if (job.database() == Database.SQLITE) {
             Path folder = reads ? job.table().folder() : job.folder();
             Lakehouse.Builder lake = Lakehouse.builder().local(folder);
@@ -66,6 +66,8 @@ public final class LakehouseWorker {
                         new LakehouseAppend(job, lake, (table, repetition) -> NeglectedTables.compacted(table, data));
                     case LITTERED ->
                         new LakehouseAppend(job, lake, (table, repetition) -> NeglectedTables.litter(table, data));
+                    case TPCH, DAILY, LINEITEM_CSV ->
+                        new LakehouseAppend(job, lake, (table, repetition) -> LakehouseSql.fill(job, lake, table));
                     default -> once(job, lake, table -> table.append(data.rows()));
                 };
             case COMPACT, SORT, Z_ORDER, EXPIRE, REMOVE_ORPHANS -> new LakehouseMaintenance(job);
@@ -86,6 +88,8 @@ public final class LakehouseWorker {
             case UPSERT -> LakehouseChanges.upsert(job, lake);
             case DELETE -> LakehouseChanges.delete(job, lake);
             case SCAN_DELETED -> LakehouseChanges.scan(job, lake, !Boolean.getBoolean("benchmarks.undeleted"));
+            case SQL, SQL_SELECTIVE, SQL_TRIVIAL -> LakehouseSql.queries(job, lake);
+            case LOAD_CSV -> LakehouseSql.loadCsv(job, lake);
             default -> throw job.unsupported();
         };
     }

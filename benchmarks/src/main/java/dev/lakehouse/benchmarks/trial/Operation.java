@@ -21,6 +21,10 @@ public enum Operation {
     Z_ORDER(Kind.MAINTENANCE),
     EXPIRE(Kind.MAINTENANCE),
     REMOVE_ORPHANS(Kind.MAINTENANCE),
+    SQL(Kind.SQL),
+    SQL_SELECTIVE(Kind.SQL),
+    SQL_TRIVIAL(Kind.SQL),
+    LOAD_CSV(Kind.FILE),
     COLD_START(Kind.PROGRAM);
 
     /** What an operation starts from and how it is timed. */
@@ -35,6 +39,10 @@ public enum Operation {
         CHANGE,
         /** Timed in a warm process, on one table that is put back as it was before each repetition. */
         MAINTENANCE,
+        /** Timed in a warm process, on the files of our tables. */
+        SQL,
+        /** Timed in a warm process, from a file that we wrote into a new table. */
+        FILE,
         /** A whole process is timed. */
         PROGRAM
     }

@@ -28,7 +28,7 @@ public final class Timing {
             job.mark(Bucket.START);
             long start = System.nanoTime();
             rows += trial.run(repetition);
-            seconds.add((System.nanoTime() - start) / 1e9);
+            seconds.add(trial.score((System.nanoTime() - start) / 1e9));
             job.mark(Bucket.STOP);
         }
         Optional<HeapUse> heap = watch.map(HeapWatch::soFar);

@@ -11,6 +11,11 @@ public interface Trial {
     /** Does the operation, and returns the number of rows that it read or wrote. */
     long run(int repetition) throws Exception;
 
+    /** Returns the time that counts for the repetition that has just taken so long. */
+    default double score(double seconds) {
+        return seconds;
+    }
+
     /** Adds to a checksum the rows that a repetition reads or, for a write, those in the table written last. */
     void check(int repetition, Checksum checksum) throws Exception;
 

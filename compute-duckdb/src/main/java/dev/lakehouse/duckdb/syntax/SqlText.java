@@ -143,8 +143,9 @@ public final class SqlText {
     }
 
     private static String timestamp(LocalDateTime time, String zone, String type) {
-        boolean nanos =
-                time.getNano() % 1000 != 0 && time.getYear() > FIRST_NANO_YEAR && time.getYear() < LAST_NANO_YEAR;
+        boolean nanos = !time.equals(time.truncatedTo(ChronoUnit.MICROS))
+                && time.getYear() > FIRST_NANO_YEAR
+                && time.getYear() < LAST_NANO_YEAR;
         return typed(
                 day(time.toLocalDate()) + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time) + zone,
                 nanos ? type + "_NS" : type);

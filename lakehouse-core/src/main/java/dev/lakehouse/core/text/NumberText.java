@@ -71,7 +71,7 @@ final class NumberText {
                 || (digits.length() > 1 && digits.charAt(0) == '0' && Character.isDigit(digits.charAt(1)))) {
             traits.add(Trait.IDENTIFIER);
         }
-        if (point != null && comma != null && !point.equals(comma)) {
+        if (point != null && comma != null && point.compareTo(comma) != 0) {
             traits.add(digits.contains(".") ? Trait.POINT_OR_GROUP : Trait.COMMA_OR_GROUP);
             return Optional.of(new Reading(traits, point, comma));
         }

@@ -38,9 +38,10 @@ record Spelling(@Nullable Boolean decimalComma, @Nullable Boolean monthFirst, bo
                     Display.brief(text)
                             + " does not tell its century. Say how dates are written, as in dateFormat(\"dd/MM/yy\"), which reads 2000 to 2099");
         }
-        Boolean choice = !reading.has(Trait.NUMBER)
-                ? monthFirst
-                : reading.has(Trait.POINT_OR_GROUP) && isPoint() ? Boolean.FALSE : decimalComma;
+        if (reading.has(Trait.POINT_OR_GROUP) && isPoint()) {
+            return value;
+        }
+        Boolean choice = reading.has(Trait.NUMBER) ? decimalComma : monthFirst;
         if (other == null || choice != null) {
             return other != null && Boolean.TRUE.equals(choice) ? other : value;
         }
