@@ -211,7 +211,7 @@ class CsvTest extends LoadingTest {
 
         failure(file("a.csv", "id,note\n1,\"two\nlines\"\n\n" + "2,b\n".repeat(50_000) + "x,bad\n"))
                 .hasMessageContainingAll("a.csv, line 50005", "'x'", "rejectsTo");
-        failure(file("a.csv", "id,note\n1,a\n2\n")).hasMessageContainingAll("line 3", "1 values");
+        failure(file("a.csv", "id,note\n1,a\n2\n")).hasMessageContainingAll("line 3", "1 value,");
         failure(file("a.csv", "id,note\n1,\"a\n2,b\n")).hasMessageContainingAll("line 2", "quote");
         failure(file("a.csv", "")).hasMessageContaining("empty");
         failure(file("a.csv", "id,ID\n1,2\n")).hasMessageContaining("twice");
@@ -246,7 +246,7 @@ class CsvTest extends LoadingTest {
                 .containsExactly(
                         "7 x,bad column 'id': the value 'x' is not a valid int.",
                         "8 2,a,extra it has 3 values, where 2 belong.",
-                        "9 3 it has 1 values, where 2 belong.",
+                        "9 3 it has 1 value, where 2 belong.",
                         "10 4,\"a\"b it has text after a closing quote.",
                         "12 6,\"open\\n it has a quote that is not closed.");
     }

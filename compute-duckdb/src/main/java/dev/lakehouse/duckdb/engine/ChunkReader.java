@@ -63,7 +63,7 @@ final class ChunkReader {
     }
 
     private static boolean @Nullable [] nulls(@Nullable ByteBuffer valid, int[] rows, boolean @Nullable [] above) {
-        if (valid == null) {
+        if (valid == null || isFull(valid)) {
             return above;
         }
         boolean[] nulls = above == null ? new boolean[rows.length] : above.clone();
@@ -71,6 +71,10 @@ final class ChunkReader {
             nulls[i] |= (valid.getLong(rows[i] / Long.SIZE * Long.BYTES) >>> rows[i] & 1) == 0;
         }
         return Vector.countNulls(nulls, rows.length) == 0 ? null : nulls;
+    }
+
+    private static boolean isFull(ByteBuffer bits) {
+        return IntStream.range(0, bits.capacity() / Long.BYTES).allMatch(word -> bits.getLong(word * Long.BYTES) == -1);
     }
 
     private Vector read() {

@@ -3,7 +3,6 @@ package dev.lakehouse.duckdb.engine;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.duckdb.syntax.SqlText;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -17,27 +16,28 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
 import org.jspecify.annotations.Nullable;
 
-/** One DuckDB in memory, within the compute budget. It can reach no network, no extension, and only the given files. */
+/** One DuckDB in memory, within the compute budget. It can reach no network, no extension, and only the given folders. */
 public final class Database implements AutoCloseable {
     /** With less, DuckDB cannot so much as read a file. */
     private static final long MIN_MEMORY_PER_THREAD = 64 << 20;
 
     private final Workers workers;
+    private final Scratch scratch;
     private final DuckDBConnection root;
     private final ScheduledThreadPoolExecutor watchdog;
     private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
-    /** {@code reachable} lists files and folders, beside the scratch folder. */
-    public Database(Workers workers, Scratch scratch, Collection<Path> reachable) {
+    /** {@code reachable} lists folders, beside its own scratch folder. */
+    public Database(Workers workers, Collection<Path> reachable) {
         this.workers = workers;
+        this.scratch = new Scratch(workers.spillFolder());
         this.watchdog = new ScheduledThreadPoolExecutor(1, task -> workers.newThread("lakehouse-sql-watchdog", task));
         watchdog.setRemoveOnCancelPolicy(true);
         watchdog.setKeepAliveTime(1, TimeUnit.MINUTES);
@@ -64,26 +64,27 @@ public final class Database implements AutoCloseable {
         try {
             this.root = new DuckDBDriver().connect("jdbc:duckdb:", settings).unwrap(DuckDBConnection.class);
             confine(Stream.concat(Stream.of(scratch.folder()), reachable.stream())
-                    .collect(Collectors.partitioningBy(
-                            path -> !Files.isRegularFile(path),
-                            Collectors.flatMapping(
-                                    path -> Stream.of(path.toString(), SqlText.withoutWildcards(path)),
-                                    Collectors.toList()))));
+                    .flatMap(folder -> Stream.of(folder.toString(), SqlText.withoutWildcards(folder)))
+                    .toList());
         } catch (SQLException e) {
+            scratch.close();
             throw Failures.translate("start DuckDB", e);
         }
     }
 
-    private void confine(Map<Boolean, List<String>> byIsFolder) throws SQLException {
+    public Scratch scratch() {
+        return scratch;
+    }
+
+    private void confine(List<String> folders) throws SQLException {
         try (Statement statement = root.createStatement()) {
             statement.execute("""
                     SET GLOBAL TimeZone = 'UTC';
                     SET GLOBAL Calendar = 'gregorian';
                     SET GLOBAL parquet_metadata_cache = true;
                     SET allowed_directories = %s;
-                    SET allowed_paths = %s;
                     SET enable_external_access = false;
-                    SET lock_configuration = true""".formatted(SqlText.value(byIsFolder.get(true)), SqlText.value(byIsFolder.get(false))));
+                    SET lock_configuration = true""".formatted(SqlText.value(folders)));
         } catch (SQLException e) {
             root.close();
             throw e;
@@ -126,7 +127,7 @@ public final class Database implements AutoCloseable {
         closed = true;
         sessions.forEach(Session::close);
         watchdog.shutdownNow();
-        try {
+        try (scratch) {
             root.close();
         } catch (SQLException e) {
             throw Failures.translate("close DuckDB", e);

@@ -5,7 +5,6 @@ import dev.lakehouse.ScanPlan;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.sql.SqlEngine;
 import dev.lakehouse.duckdb.engine.Database;
-import dev.lakehouse.duckdb.engine.Scratch;
 import dev.lakehouse.duckdb.engine.Session;
 import dev.lakehouse.duckdb.syntax.Tokens;
 import java.util.List;
@@ -22,7 +21,7 @@ public final class Queries implements AutoCloseable {
 
     private final SqlEngine.Host host;
     private final Sandbox sandbox;
-    private final Scratch scratch;
+
     private final Database database;
     private final Copies copies;
     private final DeadRows deadRows;
@@ -30,14 +29,8 @@ public final class Queries implements AutoCloseable {
     public Queries(SqlEngine.Host host) {
         this.host = host;
         this.sandbox = new Sandbox(host);
-        this.scratch = new Scratch(host.compute().spillFolder());
-        try {
-            this.database = new Database(host.reads().workers(), scratch, sandbox.reachable());
-        } catch (RuntimeException e) {
-            scratch.close();
-            throw e;
-        }
-        this.copies = new Copies(host, scratch);
+        this.database = new Database(host.reads().workers(), sandbox.reachable());
+        this.copies = new Copies(host, database.scratch());
         this.deadRows = new DeadRows(database);
     }
 
@@ -119,8 +112,6 @@ public final class Queries implements AutoCloseable {
 
     @Override
     public void close() {
-        try (scratch) {
-            database.close();
-        }
+        database.close();
     }
 }

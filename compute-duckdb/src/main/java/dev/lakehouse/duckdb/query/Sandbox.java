@@ -49,10 +49,18 @@ final class Sandbox {
     private final List<Path> allowed;
     private final List<Path> closed;
 
+    /** As it is spelled and as it really is, unless it is remote. */
+    private final List<Path> warehouse;
+
     Sandbox(SqlEngine.Host host) {
         this.allowed =
                 host.compute().readableFolders().stream().map(Sandbox::real).toList();
         Directory directory = host.tables().directory();
+        this.warehouse = Stream.of(directory.warehouse())
+                .filter(LocalPaths::isLocal)
+                .map(LocalPaths::pathOf)
+                .flatMap(folder -> Stream.of(folder, real(folder)))
+                .toList();
         this.closed = Stream.concat(Stream.of(directory.warehouse()), directory.ownFiles().stream())
                 .filter(LocalPaths::isLocal)
                 .map(location -> real(LocalPaths.pathOf(location)))
@@ -66,7 +74,7 @@ final class Sandbox {
 
     /** Returns the places that DuckDB itself has to reach. */
     List<Path> reachable() {
-        return Stream.concat(allowed.stream(), closed.stream()).toList();
+        return Stream.concat(allowed.stream(), warehouse.stream()).toList();
     }
 
     static void checkFunction(String name) {

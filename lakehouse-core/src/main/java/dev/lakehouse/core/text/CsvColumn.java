@@ -3,6 +3,7 @@ package dev.lakehouse.core.text;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.column.BytesVector;
 import dev.lakehouse.core.column.LongBuilder;
+import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.column.Vector;
 import dev.lakehouse.core.column.VectorBuilder;
 import java.util.Map;
@@ -43,10 +44,12 @@ final class CsvColumn {
 
     /** Notes what some values show. Those that fit what is known already are passed over quickly. */
     static void survey(BytesVector text, Evidence known, Spelling spelling, TextOptions options) {
-        PlainValues plain = new PlainValues(known.envelope(spelling), known.has(Trait.POINT));
+        if (known.isText()) {
+            return;
+        }
+        long[] plain = new PlainValues(known.envelope(spelling), known.has(Trait.POINT)).read(text);
         for (int row = 0; row < text.size() && !known.isText(); row++) {
-            if (!text.isNull(row)
-                    && plain.read(text.data(), text.offsets()[row], text.offsets()[row + 1]) == PlainValues.OTHER) {
+            if (plain[row] == PlainValues.OTHER && !text.isNull(row)) {
                 known.add(Reading.of(text.value(row), options));
             }
         }
@@ -57,12 +60,14 @@ final class CsvColumn {
         if (takesAnyText && (field.isOptional() || text.nulls() == null)) {
             return text;
         }
+        long[] read = plain.read(text);
+        if (LongVector.holds(field.type()) && isComplete(read, field.isOptional() ? text.nulls() : null)) {
+            return new LongVector(field.type(), read.length, text.nulls(), read);
+        }
         VectorBuilder values = VectorBuilder.of(field.type());
-        int[] ends = text.offsets();
-        for (int row = 0; row < text.size(); row++) {
-            long value = plain.read(text.data(), ends[row], ends[row + 1]);
-            if (value != PlainValues.OTHER) {
-                ((LongBuilder) values).add(value);
+        for (int row = 0; row < read.length; row++) {
+            if (read[row] != PlainValues.OTHER) {
+                ((LongBuilder) values).add(read[row]);
             } else {
                 try {
                     add(values, text.getString(row));
@@ -73,6 +78,15 @@ final class CsvColumn {
             }
         }
         return values.build();
+    }
+
+    private static boolean isComplete(long[] read, boolean @Nullable [] nulls) {
+        for (int row = 0; row < read.length; row++) {
+            if (read[row] == PlainValues.OTHER && (nulls == null || !nulls[row])) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void add(VectorBuilder values, @Nullable String given) {

@@ -1,6 +1,7 @@
 package dev.lakehouse.core.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.core.column.Csv;
 import dev.lakehouse.core.column.Names;
@@ -9,15 +10,15 @@ import dev.lakehouse.core.column.Vector;
 import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.ReadAhead;
-import dev.lakehouse.core.storage.LocalPaths;
-import dev.lakehouse.core.text.CsvCells.Cells;
-import java.util.ArrayDeque;
+import dev.lakehouse.core.text.CsvPiece.Cells;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -26,7 +27,6 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.types.Types.NestedField;
@@ -34,8 +34,10 @@ import org.apache.iceberg.types.Types.StructType;
 
 /** A file of values with separators between them. */
 final class CsvFile extends TextFile {
-    /** The first guess at a column's type rests on so many rows. */
-    private static final int SAMPLE_ROWS = 2000;
+    /** The first guess at a column's type rests on the first pieces of as many files as give so many rows. */
+    private static final int SAMPLE_ROWS = 1000;
+
+    private static final int MAX_PIECE_BYTES = 4 << 20;
 
     private static final Pattern TOTAL = Pattern.compile("(?iu)(grand |sub-?)?totals?:?|sum(me)?:?");
 
@@ -43,8 +45,8 @@ final class CsvFile extends TextFile {
     private final CsvLayout layout;
     private final List<String> names;
 
-    /** Some rows as the table has them, and those that were bad. */
-    private record Converted(List<StructVector> good, List<BadRow> bad) {}
+    /** The rows of one piece. */
+    private record Sorted<T>(List<T> good, List<BadRow> bad) {}
 
     CsvFile(InputFile input, TextOptions options, TextFiles.Tools tools) {
         super(input, options);
@@ -57,15 +59,42 @@ final class CsvFile extends TextFile {
                 .toList();
     }
 
-    private Cursor<Cells> cells(Consumer<BadRow> bad) {
-        CsvCells cells = new CsvCells(this, layout, tools.parser());
-        boolean inPlace = tools.mayParseInPlace()
-                && LocalPaths.isLocal(input.location())
-                && !isZipped()
-                && options.encoding().equals(UTF_8)
-                && options.columnNames().isEmpty()
-                && layout.lastAbove() == 1;
-        return inPlace ? cells.inPlace(LocalPaths.pathOf(input.location())) : cells.byLines(bad);
+    private Cursor<CsvPiece> pieces() {
+        int size = (int)
+                Math.max(RawPieces.FIRST_BYTES, Math.min(MAX_PIECE_BYTES, BatchSource.batchBytes(tools.workers()) / 2));
+        try {
+            if (tools.assumesTidy()
+                    && options.encoding().equals(UTF_8)
+                    && options.columnNames().isEmpty()
+                    && layout.lastAbove() == 1) {
+                InputStream bytes = openBytes();
+                return new RawPieces(this, bytes, size).onClose(closing(bytes));
+            }
+            Reader text = open();
+            return new NumberedPieces(this, layout, text, size).onClose(closing(text));
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    /** Spreadsheets often end in a row of sums, which would count everything twice. */
+    private Sorted<Cells> parse(CsvPiece piece) {
+        List<Cells> batches = new ArrayList<>(piece.parse(tools.parser(), layout));
+        List<BadRow> bad = new ArrayList<>(piece.bad());
+        Cells last = piece.isLast() && options.skipLines() == null && !batches.isEmpty()
+                ? batches.get(batches.size() - 1)
+                : null;
+        if (last != null && isTotal(last.row(last.size() - 1))) {
+            int row = last.size() - 1;
+            bad.add(new BadRow(
+                    name(),
+                    last.line(row),
+                    "it looks like a row of totals. If it is data, say so with skipLines("
+                            + Math.max(0, layout.lastAbove() - 1) + ").",
+                    text(last, row)));
+            batches.set(batches.size() - 1, last.take(IntStream.range(0, row).toArray()));
+        }
+        return new Sorted<>(batches, bad);
     }
 
     /** A name may match one of an earlier file loosely, but never another of its own file. */
@@ -88,27 +117,27 @@ final class CsvFile extends TextFile {
                 .filter(i -> layout.names().get(i).isEmpty())
                 .forEach(i -> findings.unnamed.add(keys.get(i)));
         findings.semicolons |= layout.separator() == ';';
-        if (!all && !findings.complete) {
-            return;
-        }
-        try (Cursor<Cells> batches = withoutTotals(cells(bad -> {}), bad -> {})) {
-            int rows = 0;
-            for (Cells cells = batches.next(); cells != null; cells = batches.next()) {
-                Function<Evidence, Spelling> spellings = findings.spellings();
-                int wanted = all ? cells.size() : Math.min(cells.size(), SAMPLE_ROWS - rows);
-                for (int i = 0; i < columns.size(); i++) {
-                    CsvColumn.survey(
-                            cells.columns().get(i).slice(0, wanted),
-                            columns.get(i),
-                            spellings.apply(columns.get(i)),
-                            options);
-                }
-                rows += all ? 0 : wanted;
-                if (rows == SAMPLE_ROWS) {
-                    findings.complete = false;
-                    return;
-                }
+        try (Cursor<CsvPiece> pieces = pieces()) {
+            if (all) {
+                ReadAhead.map(tools.workers(), pieces, this::parse)
+                        .drain(parsed -> survey(parsed.good(), columns, findings));
+            } else if (findings.rowsSeen < SAMPLE_ROWS) {
+                CsvPiece first = requireNonNull(pieces.next());
+                survey(parse(first).good(), columns, findings);
+                findings.complete &= first.isLast();
+            } else {
+                findings.complete = false;
             }
+        }
+    }
+
+    private void survey(List<Cells> batches, List<Evidence> columns, Findings findings) {
+        for (Cells cells : batches) {
+            Function<Evidence, Spelling> spellings = findings.spellings();
+            for (int i = 0; i < columns.size(); i++) {
+                CsvColumn.survey(cells.columns().get(i), columns.get(i), spellings.apply(columns.get(i)), options);
+            }
+            findings.rowsSeen += cells.size();
         }
     }
 
@@ -145,20 +174,31 @@ final class CsvFile extends TextFile {
             }
         }
         StructType type = StructType.of(fields);
-        Cursor<StructVector> batches = ReadAhead.map(tools.workers(), withoutTotals(cells(bad), bad), cells -> {
-                    if (empty.stream().anyMatch(i -> cells.columns().get(i).countPresent() > 0)) {
-                        throw Rerun.SURVEYED;
-                    }
-                    return convert(cells, columns, type);
-                })
+        Function<CsvPiece, Sorted<StructVector>> convert = piece -> {
+            Sorted<Cells> parsed = parse(piece);
+            List<StructVector> good = new ArrayList<>();
+            for (Cells cells : parsed.good()) {
+                if (empty.stream().anyMatch(i -> cells.columns().get(i).countPresent() > 0)) {
+                    throw Rerun.SURVEYED;
+                }
+                good.add(convert(cells, columns, type, parsed.bad()));
+            }
+            return new Sorted<>(good, parsed.bad());
+        };
+        Cursor<StructVector> batches = ReadAhead.map(tools.workers(), pieces(), convert)
                 .flatMap(converted -> {
-                    converted.bad().forEach(bad);
-                    return Cursor.over(converted.good());
+                    converted.bad().stream()
+                            .sorted(Comparator.comparingLong(BadRow::line))
+                            .forEach(bad);
+                    return Cursor.over(converted.good().stream()
+                            .filter(batch -> batch.size() > 0)
+                            .toList());
                 });
         return new BatchSource(new Schema(fields), OptionalLong.empty(), batches);
     }
 
-    private Converted convert(Cells cells, Map<Integer, CsvColumn> columns, StructType type) {
+    /** Returns the good rows, and adds the others to a list. */
+    private StructVector convert(Cells cells, Map<Integer, CsvColumn> columns, StructType type, List<BadRow> bad) {
         Map<Integer, RuntimeException> failures = new TreeMap<>();
         StructVector all = new StructVector(
                 type,
@@ -168,53 +208,19 @@ final class CsvFile extends TextFile {
                         .map(column -> column.getValue().convert(cells.columns().get(column.getKey()), failures))
                         .toArray(Vector[]::new));
         if (failures.isEmpty()) {
-            return new Converted(List.of(all), List.of());
+            return all;
         }
+        failures.forEach((row, failure) -> bad.add(BadRow.of(name(), cells.line(row), failure, text(cells, row))));
         int[] good = IntStream.range(0, cells.size())
                 .filter(row -> !failures.containsKey(row))
                 .toArray();
-        return new Converted(
-                good.length == 0 ? List.of() : List.of(all.take(good, good.length)),
-                failures.entrySet().stream()
-                        .map(failure -> BadRow.of(
-                                name(),
-                                cells.line(failure.getKey()),
-                                failure.getValue(),
-                                text(cells, failure.getKey())))
-                        .toList());
+        return all.take(good, good.length);
     }
 
     private String text(Cells cells, int row) {
         return cells.row(row).stream()
                 .map(cell -> cell.isEmpty() ? cell : Csv.quoteIfNeeded(cell))
                 .collect(Collectors.joining(String.valueOf(layout.separator())));
-    }
-
-    /** Spreadsheets often end in a row of sums, which would count everything twice. */
-    private Cursor<Cells> withoutTotals(Cursor<Cells> batches, Consumer<BadRow> bad) {
-        Deque<Cells> ahead = new ArrayDeque<>();
-        Cursor<Cells> checked = () -> {
-            Stream.generate(batches::next)
-                    .limit(2L - ahead.size())
-                    .takeWhile(Objects::nonNull)
-                    .forEach(ahead::add);
-            Cells cells = ahead.poll();
-            if (cells == null
-                    || !ahead.isEmpty()
-                    || options.skipLines() != null
-                    || !isTotal(cells.row(cells.size() - 1))) {
-                return cells;
-            }
-            int last = cells.size() - 1;
-            bad.accept(new BadRow(
-                    name(),
-                    cells.line(last),
-                    "it looks like a row of totals. If it is data, say so with skipLines("
-                            + Math.max(0, layout.lastAbove() - 1) + ").",
-                    text(cells, last)));
-            return last == 0 ? null : cells.take(IntStream.range(0, last).toArray());
-        };
-        return checked.onClose(batches::close);
     }
 
     private boolean isTotal(List<String> row) {

@@ -1,31 +1,26 @@
 package dev.lakehouse.core.text;
 
 import dev.lakehouse.core.column.StructVector;
-import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.Workers;
-import java.nio.file.Path;
+import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Cuts well-formed CSV in UTF-8 into columns of text. An empty value is null, unless it is in quotes. */
+/** Cuts CSV into columns of text. An empty value is null, unless it is in quotes. It is thread-safe. */
 public interface CsvParser extends AutoCloseable {
     /** A module offers one through {@link java.util.ServiceLoader}. */
     interface Provider {
-        /** {@code files} are all that will be parsed where they lie. */
-        CsvParser open(Workers workers, List<Path> files);
+        CsvParser open(Workers workers);
     }
 
-    /** How the values of a file are written. */
-    record Dialect(char separator, int columns, boolean quotedEmptyIsNull) {}
+    /** How the values of some text are written. */
+    record Dialect(char separator, int columns, boolean hasHeader, boolean quotedEmptyIsNull) {}
 
     /**
-     * Parses a file below its first row.
+     * Parses a few megabytes of UTF-8 on the calling thread.
      *
-     * @throws dev.lakehouse.InvalidInputException at once or later, if it is not well-formed
+     * @throws dev.lakehouse.InvalidInputException if they are not well-formed
      */
-    Cursor<StructVector> parse(Path file, Dialect dialect);
-
-    /** Parses a few megabytes that have no header. */
-    Cursor<StructVector> parse(String text, Dialect dialect);
+    List<StructVector> parse(ByteBuffer text, Dialect dialect);
 
     @Override
     void close();

@@ -23,6 +23,7 @@ final class Findings {
     /** The names that were made up for columns without one. Such a column counts only if it has a value. */
     final Set<String> unnamed = new HashSet<>();
 
+    long rowsSeen;
     boolean semicolons;
     boolean complete = true;
 

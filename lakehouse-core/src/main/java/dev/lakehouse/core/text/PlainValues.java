@@ -1,10 +1,11 @@
 package dev.lakehouse.core.text;
 
+import dev.lakehouse.core.column.BytesVector;
 import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.column.Times;
 import java.time.LocalDate;
-import java.time.Month;
-import java.time.Year;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.DecimalType;
@@ -20,6 +21,14 @@ final class PlainValues {
     private static final int MAX_DIGITS = 18;
     private static final long[] POWERS =
             LongStream.iterate(1, power -> power * 10).limit(MAX_DIGITS + 1).toArray();
+
+    private static final int FIRST_YEAR = 1900;
+
+    /** The day on which each month of three centuries starts. */
+    private static final int[] MONTH_STARTS = IntStream.rangeClosed(0, 300 * 12)
+            .map(months ->
+                    (int) LocalDate.of(FIRST_YEAR, 1, 1).plusMonths(months).toEpochDay())
+            .toArray();
 
     private static final int DATE_LENGTH = "2026-03-31".length();
     private static final int SECONDS_LENGTH = "2026-03-31 14:30:00".length();
@@ -41,14 +50,26 @@ final class PlainValues {
         this.takesPoint = takesPoint;
     }
 
-    /** Returns a value as a {@link LongVector} holds it. */
-    long read(byte[] text, int from, int to) {
-        return switch (kind) {
-            case INTEGER, LONG, DECIMAL, DOUBLE -> number(text, from, to);
-            case DATE -> to - from == DATE_LENGTH ? day(text, from) : OTHER;
-            case TIMESTAMP -> timestamp(text, from, to);
-            default -> OTHER;
-        };
+    /** Returns the values as a {@link LongVector} holds them. A null is among those that are not taken. */
+    long[] read(BytesVector column) {
+        byte[] text = column.data();
+        int[] ends = column.offsets();
+        long[] values = new long[column.size()];
+        switch (kind) {
+            case INTEGER, LONG, DECIMAL, DOUBLE -> {
+                for (int row = 0; row < values.length; row++) {
+                    values[row] = number(text, ends[row], ends[row + 1]);
+                }
+            }
+            case DATE -> {
+                for (int row = 0; row < values.length; row++) {
+                    values[row] = ends[row + 1] - ends[row] == DATE_LENGTH ? day(text, ends[row]) : OTHER;
+                }
+            }
+            case TIMESTAMP -> Arrays.setAll(values, row -> timestamp(text, ends[row], ends[row + 1]));
+            default -> Arrays.fill(values, OTHER);
+        }
+        return values;
     }
 
     private long number(byte[] text, int from, int to) {
@@ -82,17 +103,27 @@ final class PlainValues {
     }
 
     private static long day(byte[] text, int at) {
-        int year = digits(text, at, 4);
-        int month = digits(text, at + 5, 2);
-        int day = digits(text, at + 8, 2);
-        boolean valid = text[at + 4] == '-'
-                && text[at + 7] == '-'
-                && year >= 0
-                && month >= 1
-                && month <= 12
-                && day >= 1
-                && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
-        return valid ? LocalDate.of(year, month, day).toEpochDay() : OTHER;
+        int century = pair(text, at);
+        int year = pair(text, at + 2);
+        int month = pair(text, at + 5) - 1;
+        int day = pair(text, at + 8) - 1;
+        int position = ((century * 100 + year) - FIRST_YEAR) * 12 + month;
+        if ((century | year | month | day | position) < 0
+                || month >= 12
+                || position >= MONTH_STARTS.length - 1
+                || text[at + 4] != '-'
+                || text[at + 7] != '-') {
+            return OTHER;
+        }
+        int days = MONTH_STARTS[position] + day;
+        return days < MONTH_STARTS[position + 1] ? days : OTHER;
+    }
+
+    /** Returns -1 unless both are digits. */
+    private static int pair(byte[] text, int at) {
+        int tens = text[at] - '0';
+        int ones = text[at + 1] - '0';
+        return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -1 : tens * 10 + ones;
     }
 
     private long timestamp(byte[] text, int from, int to) {
@@ -103,9 +134,9 @@ final class PlainValues {
         }
         int clock = from + DATE_LENGTH + 1;
         long day = day(text, from);
-        int hour = digits(text, clock, 2);
-        int minute = digits(text, clock + 3, 2);
-        int second = digits(text, clock + 6, 2);
+        int hour = pair(text, clock);
+        int minute = pair(text, clock + 3);
+        int second = pair(text, clock + 6);
         int fraction = digits(text, end - places, places);
         boolean valid = day != OTHER
                 && (text[clock - 1] == 'T' || text[clock - 1] == ' ')

@@ -45,30 +45,39 @@ abstract sealed class TextFile permits CsvFile, JsonFile {
                 : input.location();
     }
 
-    final boolean isZipped() {
+    private boolean isZipped() {
         return input.location().toLowerCase(Locale.ROOT).endsWith(".gz");
+    }
+
+    final InputStream openBytes() throws IOException {
+        InputStream bytes = input.newStream();
+        try {
+            return isZipped() ? new GZIPInputStream(bytes, BUFFER) : bytes;
+        } catch (IOException e) {
+            bytes.close();
+            throw e;
+        }
     }
 
     /** Opens the text after any byte-order mark. */
     final BufferedReader open() throws IOException {
-        InputStream bytes = input.newStream();
+        BufferedReader text = new BufferedReader(
+                new InputStreamReader(
+                        openBytes(),
+                        options.encoding()
+                                .newDecoder()
+                                .onMalformedInput(CodingErrorAction.REPLACE)
+                                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                                .replaceWith(UNDECODABLE)),
+                BUFFER);
         try {
-            BufferedReader text = new BufferedReader(
-                    new InputStreamReader(
-                            isZipped() ? new GZIPInputStream(bytes, BUFFER) : bytes,
-                            options.encoding()
-                                    .newDecoder()
-                                    .onMalformedInput(CodingErrorAction.REPLACE)
-                                    .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                                    .replaceWith(UNDECODABLE)),
-                    BUFFER);
             text.mark(1);
             if (text.read() != '\uFEFF') {
                 text.reset();
             }
             return text;
-        } catch (IOException | RuntimeException e) {
-            bytes.close();
+        } catch (IOException e) {
+            text.close();
             throw e;
         }
     }

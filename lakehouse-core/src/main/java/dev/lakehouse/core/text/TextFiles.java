@@ -8,10 +8,7 @@ import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Modules;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.mapping.Mappers;
-import dev.lakehouse.core.storage.LocalPaths;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -35,16 +32,14 @@ public final class TextFiles implements AutoCloseable {
     static final class Tools {
         private final Workers workers;
         private final Mappers mappers;
-        private final List<Path> local;
         private final ObjectMapper json = JsonFile.newMapper();
         private @Nullable CsvParser parser;
-        private boolean inPlace;
+        private boolean tidy;
 
-        private Tools(Workers workers, Mappers mappers, List<Path> local, boolean inPlace) {
+        private Tools(Workers workers, Mappers mappers, boolean tidy) {
             this.workers = workers;
             this.mappers = mappers;
-            this.local = local;
-            this.inPlace = inPlace;
+            this.tidy = tidy;
         }
 
         Workers workers() {
@@ -59,13 +54,13 @@ public final class TextFiles implements AutoCloseable {
             return json;
         }
 
-        boolean mayParseInPlace() {
-            return inPlace;
+        boolean assumesTidy() {
+            return tidy;
         }
 
-        CsvParser parser() {
+        synchronized CsvParser parser() {
             if (parser == null) {
-                parser = Modules.find(CsvParser.Provider.class, "Loading CSV").open(workers, local);
+                parser = Modules.find(CsvParser.Provider.class, "Loading CSV").open(workers);
             }
             return parser;
         }
@@ -79,15 +74,8 @@ public final class TextFiles implements AutoCloseable {
             Workers workers,
             Mappers mappers) {
         this.options = options;
-        this.tools = new Tools(
-                workers,
-                mappers,
-                inputs.keySet().stream()
-                        .map(InputFile::location)
-                        .filter(LocalPaths::isLocal)
-                        .map(LocalPaths::pathOf)
-                        .toList(),
-                !setsAside);
+        this.tools = new Tools(workers, mappers, !setsAside);
+
         inputs.forEach((input, format) -> files.put(
                 input,
                 format == LakeLoad.Format.CSV
@@ -108,7 +96,7 @@ public final class TextFiles implements AutoCloseable {
     /** Prepares the next attempt. */
     public void learn(Rerun cause) {
         if (cause.equals(Rerun.BY_LINES)) {
-            tools.inPlace = false;
+            tools.tidy = false;
         } else {
             surveysAll = true;
             findings = null;
