@@ -74,7 +74,7 @@ public final class Constants {
                 return Optional.empty();
             }
             session.fixTime();
-            return Optional.of(new Constant(session.value(Tree.print(Tree.selecting(expression), session))));
+            return Optional.of(new Constant(Tree.evaluate(expression, session)));
         });
     }
 

@@ -21,7 +21,8 @@ import java.util.Set;
 record Parsed(JsonNode node, Set<String> names) {
     static Parsed of(Tokens query, Session session) {
         Tokens tokens = AsOf.rewrite(query.copy());
-        JsonNode answer = Tree.read(session.value("SELECT json_serialize_sql(" + SqlText.text(tokens.sql()) + ")"));
+        JsonNode answer = Tree.read(session.value(
+                "SELECT CAST(json_serialize_sql(" + SqlText.text(tokens.sql()) + ") AS VARCHAR) AS tree"));
         if (answer.path("error").asBoolean()) {
             throw Tree.text(answer, "error_type").equals("not implemented")
                     ? new UnsupportedFeatureException(

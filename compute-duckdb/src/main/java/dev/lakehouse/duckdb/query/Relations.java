@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.Filter;
 import dev.lakehouse.core.column.IcebergValues;
+import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.parquet.read.PlainColumn;
 import dev.lakehouse.core.read.FileTask;
@@ -33,6 +34,7 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
 
@@ -152,20 +154,23 @@ final class Relations {
         Iterator<PlainColumn> stored = alike.columns().iterator();
         String select = items(columns, column -> {
             if (isPlace(column)) {
-                return column.equals(TableReader.FILE_NUMBER) ? lookUp(numbers, "file_index") : "file_row_number";
+                return cast(
+                        column.equals(TableReader.FILE_NUMBER) ? lookUp(numbers, "file_index") : "file_row_number",
+                        column);
             }
-            String name = stored.next().name();
-            return name != null
-                    ? SqlText.name(name)
+            PlainColumn plain = stored.next();
+            String value = plain.name() != null
+                    ? SqlText.name(plain.name())
                     : SqlText.value(IcebergValues.toVector(column.type(), column.initialDefault())
                             .get(0));
+            return plain.needsCast() ? cast(value, column) : value;
         });
         String live = alike.hasDeletes()
                 ? " WHERE "
                         + deadRows.isLive(
                                 files.stream().map(reader::deletedPositions).toList(), session)
                 : "";
-        return select + readParquet(files.stream().map(Relations::pathOf)) + live;
+        return select + readParquet(files.stream().map(Relations::pathOf), columns) + live;
     }
 
     /** Only what is left of the filter makes one copy of the same files differ from another. */
@@ -189,12 +194,10 @@ final class Relations {
 
     private static String fromCopy(Path copy, StructType columns, List<Integer> numbers) {
         return items(columns, column -> {
-                    String stored = Copies.nameOf(column);
-                    return column.equals(TableReader.FILE_NUMBER)
-                            ? lookUp(numbers, stored)
-                            : column.type().typeId() == Type.TypeID.UNKNOWN ? "NULL" : stored;
+                    String stored = column.type().typeId() == Type.TypeID.UNKNOWN ? "NULL" : Copies.nameOf(column);
+                    return cast(column.equals(TableReader.FILE_NUMBER) ? lookUp(numbers, stored) : stored, column);
                 })
-                + readParquet(Stream.of(copy));
+                + readParquet(Stream.of(copy), columns);
     }
 
     private static String lookUp(List<Integer> numbers, String position) {
@@ -202,21 +205,31 @@ final class Relations {
     }
 
     /** Bounds leave out NaN, which is greater than all of them. */
-    private static String readParquet(Stream<Path> files) {
-        return " FROM read_parquet(" + SqlText.paths(files)
-                + ", hive_partitioning = false, can_have_nan = true) AS \"the file\"";
+    private static String readParquet(Stream<Path> files, StructType columns) {
+        boolean floats = TypeUtil.indexById(columns).values().stream()
+                .anyMatch(field ->
+                        LongVector.isFloating(field.type()) || field.type().isVariantType());
+        return " FROM read_parquet(" + SqlText.paths(files) + ", hive_partitioning = false"
+                + (floats ? ", can_have_nan = true)" : ")");
     }
 
     private static String empty(StructType columns) {
-        return items(columns, column -> "NULL") + " WHERE false";
+        return items(columns, column -> cast("NULL", column)) + " WHERE false";
     }
 
     private static String items(StructType columns, Function<NestedField, String> value) {
         return "SELECT "
                 + list(columns.fields().stream()
-                        .map(column -> "CAST(" + readWhole(value.apply(column), column.type()) + " AS "
-                                + SqlTypes.sql(column.type()) + ") AS " + SqlText.name(column.name()))
+                        .map(column -> {
+                            String name = SqlText.name(column.name());
+                            String sql = value.apply(column);
+                            return sql.equals(name) ? name : sql + " AS " + name;
+                        })
                         .toList());
+    }
+
+    private static String cast(String value, NestedField column) {
+        return "CAST(" + readWhole(value, column.type()) + " AS " + SqlTypes.sql(column.type()) + ")";
     }
 
     /** DuckDB 2.0 fails if it narrows a read to both an inner struct and a field of that. It does not see through CASE. */

@@ -27,17 +27,21 @@ final class Tree {
     }
 
     static String print(JsonNode query, Session session) {
-        return (String) requireNonNull(session.value(
-                "SELECT json_deserialize_sql(" + SqlText.text("{\"statements\":[{\"node\":" + query + "}]}") + ")"));
+        return (String) requireNonNull(session.value("SELECT json_deserialize_sql(" + statement(query) + ") AS sql"));
     }
 
-    /** Returns a query that selects one expression. */
-    static JsonNode selecting(JsonNode expression) {
+    /** Works out an expression that uses no row. */
+    static @Nullable Object evaluate(JsonNode expression, Session session) {
         ObjectNode query = JsonUtil.mapper().createObjectNode();
         query.put("type", "SELECT_NODE").put("aggregate_handling", "STANDARD_HANDLING");
         query.putObject("cte_map");
+        query.putObject("from_table").put("type", "EMPTY");
         query.putArray("select_list").add(expression);
-        return query;
+        return session.value("FROM json_execute_serialized_sql(" + statement(query) + ")");
+    }
+
+    private static String statement(JsonNode query) {
+        return SqlText.text("{\"statements\":[{\"node\":" + query + "}]}");
     }
 
     /** Returns a field's text, or an empty one. */

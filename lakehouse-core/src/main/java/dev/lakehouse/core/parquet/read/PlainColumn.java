@@ -13,6 +13,10 @@ import org.apache.iceberg.types.Types.ListType;
 import org.apache.iceberg.types.Types.MapType;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +25,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name as the file has it, or null if the file lacks the column
  * @param layout tells apart the ways in which files store it
+ * @param needsCast false only where any reader surely gives it the table's type
  */
-public record PlainColumn(@Nullable String name, String layout) {
+public record PlainColumn(@Nullable String name, String layout, boolean needsCast) {
     /** Returns nothing if one of the columns has evolved below its top level, or is stored in an unusual form. */
     public static Optional<List<PlainColumn>> find(
             Footer footer, String location, FieldMatching matching, StructType columns) {
@@ -45,8 +50,9 @@ public record PlainColumn(@Nullable String name, String layout) {
             }
             found.add(
                     field == null
-                            ? new PlainColumn(null, "")
-                            : new PlainColumn(field.name(), field.stored().toString()));
+                            ? new PlainColumn(null, "", true)
+                            : new PlainColumn(
+                                    field.name(), field.stored().toString(), !isExactly(field, column.type())));
         }
         return Optional.of(found);
     }
@@ -75,6 +81,16 @@ public record PlainColumn(@Nullable String name, String layout) {
                                 .allMatch(i -> isSameField(
                                         children.get(i), struct.fields().get(i)));
         };
+    }
+
+    private static boolean isExactly(FileField stored, Type type) {
+        LogicalTypeAnnotation annotation = stored.stored().getLogicalTypeAnnotation();
+        return stored.kind() == FileField.Kind.PRIMITIVE
+                && FileSchema.primitive(stored.stored().asPrimitiveType()).equals(type)
+                && (annotation == null
+                        || annotation instanceof StringLogicalTypeAnnotation
+                        || annotation instanceof DecimalLogicalTypeAnnotation
+                        || annotation instanceof DateLogicalTypeAnnotation);
     }
 
     private static boolean isSameField(FileField stored, NestedField field) {
