@@ -37,7 +37,7 @@ public final class DuckDbCsv implements CsvParser.Provider {
             List<StructVector> batches = new ArrayList<>();
             try (Session session = database.connect(null)) {
                 try (OutputStream out = Files.newOutputStream(file)) {
-                    out.write(text.array(), text.position(), text.remaining());
+                    out.write(text.array(), text.arrayOffset() + text.position(), text.remaining());
                 }
                 session.query(query(file, dialect, text.remaining() + 1), UnaryOperator.identity())
                         .batches()
@@ -55,7 +55,7 @@ public final class DuckDbCsv implements CsvParser.Provider {
             return """
                     FROM read_csv(%s, delim = %s, columns = {%s}, skip = %s, allow_quoted_nulls = %s,
                       max_line_size = %s, buffer_size = %s, quote = '"', escape = '"', header = false,
-                      auto_detect = false, strict_mode = true,  hive_partitioning = false)""".formatted(
+                      auto_detect = false, strict_mode = true, hive_partitioning = false)""".formatted(
                             SqlText.paths(Stream.of(file)),
                             SqlText.text(String.valueOf(dialect.separator())),
                             IntStream.range(0, dialect.columns())
