@@ -45,7 +45,7 @@ record Commands(Path project, Path tools) {
         List<String> options = new ArrayList<>(List.of("-Dlog4j2.configurationFile=classpath:spark-log4j2.properties"));
         Stream.of("java.lang", "java.lang.invoke", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar")
                 .forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
-        return java(main, options, ownClasses(), spark + "/home/jars/*", spark + "/iceberg-jars/*");
+        return java(main, options, ownClasses(), spark + "/home/jars/*", spark + "/iceberg-jars/*", jar("tpch-"));
     }
 
     /** Python, with Arrow's allocator told to keep freed memory for the next repetition, as a JVM does. */

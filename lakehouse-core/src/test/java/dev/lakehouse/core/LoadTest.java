@@ -29,6 +29,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LoadTest extends LakeTest {
     @Test
+    void csvAndSqlNameTheModuleThatTheyNeed() throws IOException {
+        Path csv = Files.writeString(folder.resolve("a.csv"), "n\n1\n");
+
+        assertThatThrownBy(() -> lake.load("raw.t", csv)).hasMessageContaining("dev.lakehouse:compute-duckdb");
+        assertThatThrownBy(() -> lake.sql("select 1")).hasMessageContaining("dev.lakehouse:compute-duckdb");
+    }
+
+    @Test
     void filesAreCopiedInOneCommitInTheOrderGiven() throws IOException {
         Path first = ParquetJava.ofIds(3, 4).write(in("z.parquet"));
         Path second = ParquetJava.ofIds(1).write(in("a.data"));

@@ -1,8 +1,10 @@
 package dev.lakehouse.s3;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lakehouse.LakeLoad;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
@@ -13,8 +15,13 @@ import dev.lakehouse.testing.FaultyProxy;
 import dev.lakehouse.testing.FaultyProxy.Fate;
 import dev.lakehouse.testing.HttpStoreContract;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.util.List;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
@@ -140,6 +147,47 @@ abstract class S3Contract extends HttpStoreContract {
         assertThat(table.scan().list(Item.class)).containsExactly(new Item(7));
         assertThatThrownBy(() -> openLake(storage(folder + "2"), metastore))
                 .hasMessageContaining("belongs to the warehouse");
+    }
+
+    @Test
+    void sqlFetchesOnlyTheColumnsThatItNeeds() throws IOException {
+        record Wide(long id, int small, String noise) {}
+        FaultyProxy proxy = newProxy();
+        Lakehouse lake = openLake(through(proxy), newMetastore());
+        LakeTable table = lake.newTable("a.t").schema(Wide.class).create();
+        table.append(LongStream.range(0, 200_000)
+                .mapToObj(id -> new Wide(id, (int) id % 7, UUID.randomUUID() + "" + UUID.randomUUID())));
+        long stored = lake.sql("select sum(file_size_in_bytes) from a.t.files")
+                .list(Long.class)
+                .get(0);
+        proxy.takeRequests();
+
+        assertThat(lake.sql("select sum(small) from a.t where id < 14").list(Long.class))
+                .containsExactly(42L);
+
+        Pattern range = Pattern.compile("(?is)GET .*\\.parquet.*range: bytes=(\\d+)-(\\d+).*");
+        List<Matcher> reads = proxy.takeRequests().stream()
+                .filter(request -> request.contains(".parquet"))
+                .map(range::matcher)
+                .toList();
+        assertThat(reads).isNotEmpty().allMatch(Matcher::matches);
+        assertThat(reads.stream()
+                        .mapToLong(read -> Long.parseLong(read.group(2)) - Long.parseLong(read.group(1)) + 1)
+                        .sum())
+                .isLessThan(stored / 10);
+    }
+
+    @Test
+    void aLandingZoneInTheBucketIsLoadedOnce() {
+        Lakehouse lake = openLake(s3(), newMetastore());
+        LakeLoad load = lake.newLoad("raw.t").from(at("in/*.csv")).onlyNewFiles();
+        write(store(), at("in/a.csv"), "n;price\n1;0,50\n".getBytes(UTF_8));
+        load.run();
+        write(store(), at("in/b.csv"), "n,price\n2,1.25\n".getBytes(UTF_8));
+
+        assertThat(load.run().skippedFiles()).isOne();
+        assertThat(lake.sql("select sum(price) from raw.t").list(BigDecimal.class))
+                .containsExactly(new BigDecimal("1.75"));
     }
 
     @Test

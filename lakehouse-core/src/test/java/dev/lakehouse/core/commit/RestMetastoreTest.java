@@ -8,6 +8,7 @@ import dev.lakehouse.Assignments;
 import dev.lakehouse.Commit;
 import dev.lakehouse.CommitConflictException;
 import dev.lakehouse.CommitUnknownException;
+import dev.lakehouse.LakeLoad;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.LakeTransaction;
 import dev.lakehouse.Lakehouse;
@@ -23,6 +24,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -61,6 +64,22 @@ class RestMetastoreTest extends LakeTest {
                 .local(folder.resolve("lake"))
                 .metastore(Metastore.rest(server.uri()).oauth2("app", "its-secret"))
                 .build();
+    }
+
+    @Test
+    void aLandingZoneIsLoadedOnceAndItsTableReplaced() throws IOException {
+        Path in = Files.createDirectory(folder.resolve("in"));
+        LakeLoad load = lake.newLoad("raw.t").from(in).onlyNewFiles();
+        Files.writeString(in.resolve("a.jsonl"), "{\"id\": 1}");
+        load.run();
+        Files.writeString(in.resolve("b.jsonl"), "{\"id\": 2}\n{\"id\": \"two\"}");
+
+        assertThat(load.rejectsTo("raw.bad").run().rejectedRows()).isOne();
+        assertThat(ids(lake.table("raw.t").scan())).containsExactly(1L, 2L);
+        assertThat(lake.table("raw.bad").scan().count()).isOne();
+
+        lake.newTable("raw.t").createOrReplaceFrom(lake.rows(Order.class, orders(5, 7)));
+        assertThat(lake.table("raw.t").scan().list(Order.class)).isEqualTo(orders(5, 7));
     }
 
     @Test
