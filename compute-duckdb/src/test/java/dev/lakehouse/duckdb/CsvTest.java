@@ -59,6 +59,7 @@ class CsvTest extends LoadingTest {
                 CLEAN.replaceAll("\n(?!Jr)", "\r\n"),
                 CLEAN.replaceAll("\n(?!Jr)", "\r"),
                 CLEAN.replace("true\n2", "true\r\n2"),
+CLEAN.replaceAll("\n(?!Jr)", "\r\n").replace("full name", "\"full\nname\""),
                 separatedBy(";"),
                 separatedBy("\t"),
                 separatedBy("|"),

@@ -65,8 +65,7 @@ final class CsvFile extends TextFile {
         try {
             if (tools.assumesTidy()
                     && options.encoding().equals(UTF_8)
-                    && options.columnNames().isEmpty()
-                    && layout.lastAbove() == 1) {
+                    && layout.plainHeader()) {
                 InputStream bytes = openBytes();
                 return new RawPieces(this, bytes, size).onClose(closing(bytes));
             }

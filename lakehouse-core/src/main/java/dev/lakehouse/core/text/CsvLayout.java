@@ -26,10 +26,11 @@ import java.util.stream.IntStream;
  *
  * @param names in lower case, and empty for a column that has none
  * @param lastAbove the number of the line on which the last record above the data starts, or 0
+ * @param plainHeader whether the header is the first line and no more
  * @param padded whether each separator has a space after it
  * @param allQuoted whether even numbers or empty values seem to get quotes
  */
-record CsvLayout(char separator, List<String> names, long lastAbove, boolean padded, boolean allQuoted) {
+record CsvLayout(char separator, List<String> names, long lastAbove, boolean plainHeader, boolean padded, boolean allQuoted) {
     private static final int HEAD_CHARS = 1 << 18;
     private static final int HEAD_LINES = 100;
     private static final int MAX_TITLE_LINES = 20;
@@ -114,8 +115,7 @@ record CsvLayout(char separator, List<String> names, long lastAbove, boolean pad
                 return new CsvLayout(
                         separator,
                         options.columnNames(),
-                        Objects.requireNonNullElse(options.skipLines(), 0),
-                        false,
+                        Objects.requireNonNullElse(options.skipLines(), 0), false, false,
                         false);
             } else if (lines.isEmpty()) {
                 throw new InvalidInputException(
@@ -132,7 +132,8 @@ record CsvLayout(char separator, List<String> names, long lastAbove, boolean pad
                     separator,
                     names,
                     header.number(),
-                    written.size() > 1 && written.stream().skip(1).allMatch(name -> name.startsWith(" ")),
+header.number() == 1 && header.text().lines().count() == 1,
+written.size() > 1 && written.stream().skip(1).allMatch(name -> name.startsWith(" ")),
                     written.stream().allMatch(name -> name.startsWith("\"")));
         }
 
