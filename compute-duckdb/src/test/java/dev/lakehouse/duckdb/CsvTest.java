@@ -172,7 +172,7 @@ CLEAN.replaceAll("\n(?!Jr)", "\r\n").replace("full name", "\"full\nname\""),
     @Test
     void aLaterValueOrAnotherColumnSettlesEarlierOnes() {
         List<String> table = loaded(
-                file("a.csv", "d,e,n\n" + "03/04/2026,01/02/2026,1.234\n".repeat(5000) + "31/12/2026,,\"0,5\"\n"));
+                file("a.csv", "d,e,n\n" + "03/04/2026,01/02/2026,1.234\n".repeat(15_000) + "31/12/2026,,\"0,5\"\n"));
 
         assertThat(table.subList(0, 2))
                 .containsExactly("d date; e date; n decimal(18, 1)", "2026-04-03 2026-02-01 1234.0");

@@ -79,7 +79,12 @@ final class Conversion {
                     if (!findings.complete && !seen.values.covers(reading, inferred, spelling)) {
                         throw Rerun.SURVEYED;
                     }
-                    return reading.equals(Reading.MISSING) ? null : primitive(column, type, value, reading, spelling);
+                    try {
+return reading.equals(Reading.MISSING) ? null : primitive(column, type, value, reading, spelling);
+} catch (Spelling.Ambiguity doubt) {
+// A value that has not been seen yet may settle it.
+throw findings.complete ? doubt : Rerun.SURVEYED;
+}
                 };
             }
         };
