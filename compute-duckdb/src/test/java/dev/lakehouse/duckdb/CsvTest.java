@@ -284,4 +284,17 @@ CLEAN.replaceAll("\n(?!Jr)", "\r\n").replace("full name", "\"full\nname\""),
                 .containsExactly("country string; 2025 long; 2026 long", "Peru 1 2");
         assertThat(loaded(file("a.csv", "a,b\n"))).containsExactly("a string; b string");
     }
+
+    @Test
+void aHeaderIsNotTakenForATitleNorValuesForColumns() {
+Path tags = file("tags.csv", "tags\na|b\nc|d\n");
+failure(tags).hasMessageContainingAll("line 1", "skipLines(1)", "skipLines(0)");
+assertThat(loaded(tags, load -> load.skipLines(0))).containsExactly("tags string", "a|b", "c|d");
+assertThat(loaded(tags, load -> load.skipLines(1))).containsExactly("a string; b string", "c d");
+assertThat(loaded(file("a.csv", "tags\na;b\nc\n"))).containsExactly("tags string", "a;b", "c");
+for (String text : List.of("1,5;2,5\n", "sep=;\n1,5;2,5\n")) {
+assertThat(loaded(file("a.csv", text), load -> load.columnNames("a", "b")))
+.containsExactly("a decimal(18, 1); b decimal(18, 1)", "1.5 2.5");
+}
+}
 }

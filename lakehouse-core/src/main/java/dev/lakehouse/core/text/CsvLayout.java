@@ -36,7 +36,8 @@ record CsvLayout(char separator, List<String> names, long lastAbove, boolean pla
     private static final int MAX_TITLE_LINES = 20;
     private static final String SEPARATORS = "\t;|,";
     private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=(.)\"?[\r\n]");
-    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+    private static final Pattern WORD = Pattern.compile("(?U)\\w*");
+private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     static CsvLayout of(TextFile file) {
         StringBuilder head = new StringBuilder();
@@ -51,12 +52,12 @@ record CsvLayout(char separator, List<String> names, long lastAbove, boolean pla
         Matcher hint = EXCEL_HINT.matcher(head);
         Character given = file.options.separator();
         String candidates = given != null ? given.toString() : hint.lookingAt() ? hint.group(1) : SEPARATORS;
-        Head best = candidates
-                .chars()
-                .mapToObj(separator -> new Head(file, head.toString(), (char) separator))
-                .reduce((one, other) -> other.fit() > one.fit() ? other : one)
+        List<Head> heads = candidates.chars().mapToObj(separator -> new Head(file, head.toString(), (char) separator)).toList();
+Head best = heads.stream().reduce((one, other) -> other.fit() > one.fit() ? other : one)
                 .orElseThrow();
-        return (given == null && !best.isTable() ? new Head(file, head.toString(), ';') : best).layout();
+        return (given != null || best.isTable()
+? best
+: heads.stream().filter(Head::isOneColumn).findFirst().orElse(best)).layout();
     }
 
     /** The first lines, cut at one separator. */
@@ -89,17 +90,24 @@ record CsvLayout(char separator, List<String> names, long lastAbove, boolean pla
                     .orElse(0);
         }
 
-        /** Counts the lines that this separator cuts alike, and then the values in them. */
-        long fit() {
+        /** Counts the lines that this separator cuts alike, and then the values in them, unless the user has named others. */
+long fit() {
+int named = file.options.columnNames().size();
             long alike = lines.stream()
                     .filter(line -> line.ends().length == width && line.flaw() == null)
                     .count();
-            return width < 2 ? 0 : alike * HEAD_CHARS + width;
+            return width < 2 ? 0 : alike * HEAD_CHARS + (width == named ? HEAD_CHARS - 1 : width);
         }
 
-        /** One column of numbers with decimal commas looks like two, below a title. */
-        boolean isTable() {
-            return width > 1
+        
+boolean isOneColumn() {
+return lines.stream().allMatch(line -> line.ends().length == 1 && line.flaw() == null);
+}
+
+/** One column of numbers with decimal commas looks like two, below a title. */
+boolean isTable() {
+return width > 1
+&& (file.options.skipLines() == null || lines.get(0).ends().length > 1)
                     && !(width == 2
                             && separator == ','
                             && lines.get(0).ends().length == 1
@@ -115,7 +123,7 @@ record CsvLayout(char separator, List<String> names, long lastAbove, boolean pla
                 return new CsvLayout(
                         separator,
                         options.columnNames(),
-                        Objects.requireNonNullElse(options.skipLines(), 0), false, false,
+                        Objects.requireNonNullElse(options.skipLines(), !lines.isEmpty() && isHint(lines.get(0)) ? 1 : 0), false, false,
                         false);
             } else if (lines.isEmpty()) {
                 throw new InvalidInputException(
@@ -168,7 +176,9 @@ written.size() > 1 && written.stream().skip(1).allMatch(name -> name.startsWith(
                                 + " looks like data. If the file has no header, give"
                                 + " columnNames(...). Otherwise say how many lines are above it, as in skipLines("
                                 + (header.number() - 1) + ").");
-            } else if (lines.size() > position + 3
+            } else if (position > 0 && mayBeHeader(lines.get(position - 1), lines.subList(position, lines.size()))) {
+throw error(lines.get(position - 1), "it may be a title or the header. Say skipLines(" + (header.number() - 1) + ") for a title, or skipLines(" + (header.number() - 2) + ") for the header.");
+} else if (lines.size() > position + 3
                     && isSecondHeader(lines.get(position + 1), lines.subList(position + 2, lines.size()))) {
                 throw error(
                         lines.get(position + 1),
@@ -192,12 +202,23 @@ written.size() > 1 && written.stream().skip(1).allMatch(name -> name.startsWith(
                     .anyMatch(i -> lines.get(i + 1).number()
                             > lines.get(i).number()
                                     + lines.get(i).text().lines().count());
-            return EXCEL_HINT.matcher(line.text() + "\n").matches()
+            return isHint(line)
                     || (filled < usual && (filled == 1 || 2 * filled <= usual))
                     || (line.ends().length != width && (line.text().startsWith("#") || (apart && filled < usual)));
         }
 
-        /** It has no figure, but words above a column of nothing else. */
+        private static boolean isHint(Line line) {
+return EXCEL_HINT.matcher(line.text() + "\n").matches();
+}
+
+/** Single words just above rows without a figure may as well be their header, and the first row would be lost. */
+private boolean mayBeHeader(Line title, List<Line> below) {
+return below.get(0).number() == title.number() + 1
+&& title.cells().stream().allMatch(cell -> WORD.matcher(cell).matches())
+&& below.stream().flatMap(line -> line.cells().stream()).noneMatch(this::isFigure);
+}
+
+/** It has no figure, but words above a column of nothing else. */
         private boolean isSecondHeader(Line line, List<Line> below) {
             List<String> cells = line.cells();
             List<List<String>> rows = below.stream().map(Line::cells).toList();
