@@ -1,5 +1,6 @@
 package dev.lakehouse.duckdb;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -295,6 +296,15 @@ assertThat(loaded(file("a.csv", "tags\na;b\nc\n"))).containsExactly("tags string
 for (String text : List.of("1,5;2,5\n", "sep=;\n1,5;2,5\n")) {
 assertThat(loaded(file("a.csv", text), load -> load.columnNames("a", "b")))
 .containsExactly("a decimal(18, 1); b decimal(18, 1)", "1.5 2.5");
+}
+}
+
+    @Test
+void aDateFormatLosesNoPartOfATime() {
+Path file = file("a.csv", "at\n03/04/2026 10:30 Europe/Paris\n");
+assertThat(loaded(file, load -> load.dateFormat("dd/MM/yyyy HH:mm VV"))).containsExactly("at timestamptz", "2026-04-03T08:30:00Z");
+for (String pattern : List.of("dd/MM/yyyy hh:mm", "dd/mm/yyyy", "dd/MM/YYYY")) {
+assertThatThrownBy(() -> lake.newLoad("raw.t").dateFormat(pattern)).hasMessageContainingAll(pattern, "whole date");
 }
 }
 }

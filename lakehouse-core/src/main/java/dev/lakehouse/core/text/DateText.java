@@ -1,5 +1,6 @@
 package dev.lakehouse.core.text;
 
+import java.time.ZonedDateTime;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -54,7 +55,7 @@ final class DateText {
         if (format.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
             return Optional.empty();
         }
-        TemporalAccessor time = format.parseBest(text, OffsetDateTime::from, LocalDateTime::from, LocalDate::from);
+        TemporalAccessor time = format.parseBest(text, parsed -> ZonedDateTime.from(parsed).toOffsetDateTime(), LocalDateTime::from, LocalDate::from);
         Trait kind =
                 time instanceof LocalDate ? Trait.DATE : time instanceof LocalDateTime ? Trait.TIMESTAMP : Trait.ZONED;
         return Optional.of(new Reading(Set.of(kind), time, null));
