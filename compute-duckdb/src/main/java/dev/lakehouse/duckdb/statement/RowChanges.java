@@ -62,7 +62,7 @@ final class RowChanges {
                         target,
                         target.reference(),
                         others == null ? where : " WHERE EXISTS (SELECT 1 FROM " + others + where + ")",
-                        List.of(new Clause("true", Action.DELETE, List.of())))
+                        List.of(new Clause(ChangeQuery.ALWAYS, Action.DELETE, List.of())))
                 .delete();
     }
 
@@ -72,7 +72,7 @@ final class RowChanges {
         List<Value> values = assignments(target, "from", "where", "returning");
         String others =
                 tokens.take("from") ? ", " + tokens.until("where", "returning").sql() : "";
-        return query(target, target.reference() + others, where(), List.of(new Clause("true", Action.UPDATE, values)))
+        return query(target, target.reference() + others, where(), List.of(new Clause(ChangeQuery.ALWAYS, Action.UPDATE, values)))
                 .run("update", TableProperties.UPDATE_MODE);
     }
 
