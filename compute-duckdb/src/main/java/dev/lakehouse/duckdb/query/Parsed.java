@@ -1,5 +1,7 @@
 package dev.lakehouse.duckdb.query;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,7 +21,9 @@ import java.util.Set;
  * @param names every word and name in it, {@linkplain Tree#fold folded}. It can use no other columns, except through a star
  */
 record Parsed(JsonNode node, Set<String> names) {
-    static Parsed of(Tokens query, Session session) {
+    private static final Pattern REPEAT = Pattern.compile("(?s)(.{1,255})_\\d{1,4}");
+
+static Parsed of(Tokens query, Session session) {
         Tokens tokens = AsOf.rewrite(query.copy());
         JsonNode answer = Tree.read(session.value(
                 "SELECT CAST(json_serialize_sql(" + SqlText.text(tokens.sql()) + ") AS VARCHAR) AS tree"));
@@ -37,7 +41,12 @@ record Parsed(JsonNode node, Set<String> names) {
         while (!tokens.isEmpty()) {
             Token token = tokens.next();
             if (token.isName()) {
-                names.add(Tree.fold((String) requireNonNull(token.value())));
+                String name = Tree.fold((String) requireNonNull(token.value()));
+names.add(name);
+// DuckDB calls the second column of one name name_1.
+for (Matcher repeat = REPEAT.matcher(name); repeat.matches(); repeat.reset(repeat.group(1))) {
+names.add(repeat.group(1));
+}
             }
         }
         return new Parsed(answer.path("statements").path(0).path("node"), names);
