@@ -280,4 +280,11 @@ class QueryTest extends SqlTest {
         assertThat(rows("select current_date - (now() at time zone 'UTC')::date, '2021-10-31 00:30'::timestamptz"))
                 .containsExactly("0 2021-10-31T00:30:00Z");
     }
+
+    @Test
+void aTagMayBeNamedForAYear() {
+run("create table a.t as select 1 as id", "alter table a.t create tag `2026`", "insert into a.t values (2)");
+
+assertThat(rows("from a.t version as of '2026'")).containsExactly("1");
+}
 }

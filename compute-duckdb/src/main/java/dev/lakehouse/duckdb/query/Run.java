@@ -129,10 +129,11 @@ public final class Run implements AutoCloseable {
                             ? Suffixes.ofVersion(value)
                             : Suffixes.ofTime(value));
         }
-        List<Version> versions = suffixes.stream()
-                .flatMap(suffix -> Suffixes.version(suffix).stream())
+Set<String> refs = found.table().metadata().refs().keySet();
+List<Version> versions = suffixes.stream()
+                .flatMap(suffix -> Suffixes.version(suffix, refs).stream())
                 .toList();
-        suffixes.removeIf(suffix -> Suffixes.version(suffix).isPresent());
+        suffixes.removeIf(suffix -> Suffixes.version(suffix, refs).isPresent());
         if (versions.size() > 1 || suffixes.size() > 1) {
             throw new InvalidInputException(found.name() + " is given two versions, or two metadata tables.");
         }

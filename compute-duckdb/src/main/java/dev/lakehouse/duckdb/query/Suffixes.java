@@ -34,13 +34,16 @@ final class Suffixes {
         return VERSION.matcher(part).matches() || METADATA_TABLES.contains(Tree.fold(part));
     }
 
-    static Optional<Version> version(String suffix) {
+    /** As in Spark, a ref whose name is a number comes before a snapshot with that id. */
+static Optional<Version> version(String suffix, Set<String> refs) {
         Matcher version = VERSION.matcher(suffix);
         if (!version.matches()) {
             return Optional.empty();
         } else if (version.group(3) != null) {
             return Optional.of(new Version.AtRef(version.group(3)));
-        }
+} else if (version.group(1).equals("snapshot_id") && refs.contains(version.group(2))) {
+return Optional.of(new Version.AtRef(version.group(2)));
+}
         long number = Tokens.of(version.group(2)).number();
         return Optional.of(
                 version.group(1).equals("snapshot_id")
