@@ -1,8 +1,8 @@
 package dev.lakehouse.duckdb;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakehouse.LakeLoad;
 import dev.lakehouse.NotFoundException;
@@ -60,7 +60,7 @@ class CsvTest extends LoadingTest {
                 CLEAN.replaceAll("\n(?!Jr)", "\r\n"),
                 CLEAN.replaceAll("\n(?!Jr)", "\r"),
                 CLEAN.replace("true\n2", "true\r\n2"),
-CLEAN.replaceAll("\n(?!Jr)", "\r\n").replace("full name", "\"full\nname\""),
+                CLEAN.replaceAll("\n(?!Jr)", "\r\n").replace("full name", "\"full\nname\""),
                 separatedBy(";"),
                 separatedBy("\t"),
                 separatedBy("|"),
@@ -287,24 +287,26 @@ CLEAN.replaceAll("\n(?!Jr)", "\r\n").replace("full name", "\"full\nname\""),
     }
 
     @Test
-void aHeaderIsNotTakenForATitleNorValuesForColumns() {
-Path tags = file("tags.csv", "tags\na|b\nc|d\n");
-failure(tags).hasMessageContainingAll("line 1", "skipLines(1)", "skipLines(0)");
-assertThat(loaded(tags, load -> load.skipLines(0))).containsExactly("tags string", "a|b", "c|d");
-assertThat(loaded(tags, load -> load.skipLines(1))).containsExactly("a string; b string", "c d");
-assertThat(loaded(file("a.csv", "tags\na;b\nc\n"))).containsExactly("tags string", "a;b", "c");
-for (String text : List.of("1,5;2,5\n", "sep=;\n1,5;2,5\n")) {
-assertThat(loaded(file("a.csv", text), load -> load.columnNames("a", "b")))
-.containsExactly("a decimal(18, 1); b decimal(18, 1)", "1.5 2.5");
-}
-}
+    void aHeaderIsNotTakenForATitleNorValuesForColumns() {
+        Path tags = file("tags.csv", "tags\na|b\nc|d\n");
+        failure(tags).hasMessageContainingAll("line 1", "skipLines(1)", "skipLines(0)");
+        assertThat(loaded(tags, load -> load.skipLines(0))).containsExactly("tags string", "a|b", "c|d");
+        assertThat(loaded(tags, load -> load.skipLines(1))).containsExactly("a string; b string", "c d");
+        assertThat(loaded(file("a.csv", "tags\na;b\nc\n"))).containsExactly("tags string", "a;b", "c");
+        for (String text : List.of("1,5;2,5\n", "sep=;\n1,5;2,5\n")) {
+            assertThat(loaded(file("a.csv", text), load -> load.columnNames("a", "b")))
+                    .containsExactly("a decimal(18, 1); b decimal(18, 1)", "1.5 2.5");
+        }
+    }
 
     @Test
-void aDateFormatLosesNoPartOfATime() {
-Path file = file("a.csv", "at\n03/04/2026 10:30 Europe/Paris\n");
-assertThat(loaded(file, load -> load.dateFormat("dd/MM/yyyy HH:mm VV"))).containsExactly("at timestamptz", "2026-04-03T08:30:00Z");
-for (String pattern : List.of("dd/MM/yyyy hh:mm", "dd/mm/yyyy", "dd/MM/YYYY")) {
-assertThatThrownBy(() -> lake.newLoad("raw.t").dateFormat(pattern)).hasMessageContainingAll(pattern, "whole date");
-}
-}
+    void aDateFormatLosesNoPartOfATime() {
+        Path file = file("a.csv", "at\n03/04/2026 10:30 Europe/Paris\n");
+        assertThat(loaded(file, load -> load.dateFormat("dd/MM/yyyy HH:mm VV")))
+                .containsExactly("at timestamptz", "2026-04-03T08:30:00Z");
+        for (String pattern : List.of("dd/MM/yyyy hh:mm", "dd/mm/yyyy", "dd/MM/YYYY")) {
+            assertThatThrownBy(() -> lake.newLoad("raw.t").dateFormat(pattern))
+                    .hasMessageContainingAll(pattern, "whole date");
+        }
+    }
 }

@@ -282,9 +282,9 @@ class QueryTest extends SqlTest {
     }
 
     @Test
-void aTagMayBeNamedForAYear() {
-run("create table a.t as select 1 as id", "alter table a.t create tag `2026`", "insert into a.t values (2)");
+    void aTagMayBeNamedForAYear() {
+        run("create table a.t as select 1 as id", "alter table a.t create tag `2026`", "insert into a.t values (2)");
 
-assertThat(rows("from a.t version as of '2026'")).containsExactly("1");
-}
+        assertThat(rows("from a.t version as of '2026'")).containsExactly("1");
+    }
 }

@@ -88,13 +88,15 @@ class ViewTest extends SqlTest {
     }
 
     @Test
-void columnsThatAQueryDoesNotSpellAreRead() {
-run("create table a.t as select 1 as id, 'a' as s",
-"create view a.pairs as select * from a.t x join a.t y using (id)",
-"create view a.most as select (select max(id) from a.t)");
+    void columnsThatAQueryDoesNotSpellAreRead() {
+        run(
+                "create table a.t as select 1 as id, 'a' as s",
+                "create view a.pairs as select * from a.t x join a.t y using (id)",
+                "create view a.most as select (select max(id) from a.t)");
 
-assertThat(rows("select s_1 from a.pairs")).containsExactly("a");
-assertThat(rows("from a.t, a.most")).containsExactly("1 a 1");
-assertThat(rows("select first from a.t, lateral (select t.*) z(first) where s = 'a'")).containsExactly("1");
-}
+        assertThat(rows("select s_1 from a.pairs")).containsExactly("a");
+        assertThat(rows("from a.t, a.most")).containsExactly("1 a 1");
+        assertThat(rows("select first from a.t, lateral (select t.*) z(first) where t.s = 'a'"))
+                .containsExactly("1");
+    }
 }

@@ -174,14 +174,15 @@ class WriteStatementsTest extends SqlTest {
     }
 
     @Test
-void aClauseIsChosenOnceForEachRow() {
-run("create table a.t as select range as id, 0 as n from range(1000)", """
+    void aClauseIsChosenOnceForEachRow() {
+        run("create table a.t as select range as id, 0 as n from range(1000)", """
 merge into a.t using range(1000) s(id) on s.id = t.id
 when matched and random() < 0.5 then update set n = 1
 when matched then update set n = 2""");
 
-assertThat(rows("select distinct n from a.t order by 1")).containsExactly("1", "2");
-assertThat(changed("merge into a.t using range(9) s(id) on s.id = t.id when matched then do nothing")).containsExactly(0L, 0L, 0L);
-refusal("update a.t set n = 0 where step = 0").hasMessageContaining("step");
-}
+        assertThat(rows("select distinct n from a.t order by 1")).containsExactly("1", "2");
+        assertThat(changed("merge into a.t using range(9) s(id) on s.id = t.id when matched then do nothing"))
+                .containsExactly(0L, 0L, 0L);
+        refusal("update a.t set n = 0 where step = 0").hasMessageContaining("step");
+    }
 }

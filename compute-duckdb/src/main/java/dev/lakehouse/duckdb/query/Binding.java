@@ -70,31 +70,33 @@ final class Binding {
         boolean transparent = Tree.is(node, "SELECT_NODE") && Selection.isTransparent(node);
         walkFields(node, from, ctes, "cte_map", "from_table", "select_list");
         for (JsonNode item : node.path("select_list")) {
-nameSubquery(item);
-noteOuterStar(item, from);
-}
-Tree.children(node.path("select_list")).filter(item -> !(transparent && Tree.isPlainStar(item)))
+            nameSubquery(item);
+            noteOuterStar(item, from);
+        }
+        Tree.children(node.path("select_list"))
+                .filter(item -> !(transparent && Tree.isPlainStar(item)))
                 .forEach(item -> walk(item, from, ctes));
         filteredExactly = Tree.lacks(node, "sample") && Pushdown.apply(node.path("where_clause"), from, constants);
         return transparent ? new Selection(node, from) : Source.OPAQUE;
     }
 
     /** A star may stand for a source of an outer query. */
-private void noteOuterStar(JsonNode star, Scope scope) {
-String alias = Tree.fold(Tree.text(star, "relation_name"));
-if (!alias.isEmpty() && scope.members().stream().noneMatch(member -> member.alias().equals(alias))) {
-byAlias.getOrDefault(alias, List.of()).forEach(Source::needAll);
-}
-}
+    private void noteOuterStar(JsonNode star, Scope scope) {
+        String alias = Tree.fold(Tree.text(star, "relation_name"));
+        if (!alias.isEmpty()
+                && scope.members().stream().noneMatch(member -> member.alias().equals(alias))) {
+            byAlias.getOrDefault(alias, List.of()).forEach(Source::needAll);
+        }
+    }
 
-/** The name that DuckDB makes up would hold those that we give the subquery's tables, which differ from run to run. */
-private static void nameSubquery(JsonNode item) {
-if (!Tree.is(item, "STAR") && Tree.text(item, "alias").isEmpty() && item.findValue("subquery") != null) {
-((ObjectNode) item).put("alias", "subquery");
-}
-}
+    /** The name that DuckDB makes up would hold those that we give the subquery's tables, which differ from run to run. */
+    private static void nameSubquery(JsonNode item) {
+        if (!Tree.is(item, "STAR") && Tree.text(item, "alias").isEmpty() && item.findValue("subquery") != null) {
+            ((ObjectNode) item).put("alias", "subquery");
+        }
+    }
 
-/** DuckDB would take a name with a dot, wherever that is not in scope, for a file's. */
+    /** DuckDB would take a name with a dot, wherever that is not in scope, for a file's. */
     private static String cteName(String name) {
         if (name.contains(".") || Sandbox.looksLikeFile(name)) {
             throw new InvalidInputException(
@@ -122,9 +124,9 @@ if (!Tree.is(item, "STAR") && Tree.text(item, "alias").isEmpty() && item.findVal
         switch (type) {
             case "BASE_TABLE", "TABLE_FUNCTION" -> throw Sandbox.refused("a table in that place");
             case "STAR", "POSITIONAL_REFERENCE" -> {
-scope.of(node).needAll();
-noteOuterStar(node, scope);
-}
+                scope.of(node).needAll();
+                noteOuterStar(node, scope);
+            }
             case "COLUMN_REF" -> noteColumn(node);
             default -> Sandbox.checkFunction(Tree.function(node));
         }

@@ -1,7 +1,5 @@
 package dev.lakehouse.duckdb.query;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,6 +12,8 @@ import dev.lakehouse.duckdb.syntax.Token;
 import dev.lakehouse.duckdb.syntax.Tokens;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A query as DuckDB's parser gives it.
@@ -23,7 +23,7 @@ import java.util.Set;
 record Parsed(JsonNode node, Set<String> names) {
     private static final Pattern REPEAT = Pattern.compile("(?s)(.{1,255})_\\d{1,4}");
 
-static Parsed of(Tokens query, Session session) {
+    static Parsed of(Tokens query, Session session) {
         Tokens tokens = AsOf.rewrite(query.copy());
         JsonNode answer = Tree.read(session.value(
                 "SELECT CAST(json_serialize_sql(" + SqlText.text(tokens.sql()) + ") AS VARCHAR) AS tree"));
@@ -42,11 +42,11 @@ static Parsed of(Tokens query, Session session) {
             Token token = tokens.next();
             if (token.isName()) {
                 String name = Tree.fold((String) requireNonNull(token.value()));
-names.add(name);
-// DuckDB calls the second column of one name name_1.
-for (Matcher repeat = REPEAT.matcher(name); repeat.matches(); repeat.reset(repeat.group(1))) {
-names.add(repeat.group(1));
-}
+                names.add(name);
+                // DuckDB calls the second column of one name name_1.
+                for (Matcher repeat = REPEAT.matcher(name); repeat.matches(); repeat.reset(repeat.group(1))) {
+                    names.add(repeat.group(1));
+                }
             }
         }
         return new Parsed(answer.path("statements").path(0).path("node"), names);

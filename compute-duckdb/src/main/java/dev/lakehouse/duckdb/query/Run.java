@@ -129,8 +129,8 @@ public final class Run implements AutoCloseable {
                             ? Suffixes.ofVersion(value)
                             : Suffixes.ofTime(value));
         }
-Set<String> refs = found.table().metadata().refs().keySet();
-List<Version> versions = suffixes.stream()
+        Set<String> refs = found.table().metadata().refs().keySet();
+        List<Version> versions = suffixes.stream()
                 .flatMap(suffix -> Suffixes.version(suffix, refs).stream())
                 .toList();
         suffixes.removeIf(suffix -> Suffixes.version(suffix, refs).isPresent());

@@ -35,15 +35,15 @@ final class Suffixes {
     }
 
     /** As in Spark, a ref whose name is a number comes before a snapshot with that id. */
-static Optional<Version> version(String suffix, Set<String> refs) {
+    static Optional<Version> version(String suffix, Set<String> refs) {
         Matcher version = VERSION.matcher(suffix);
         if (!version.matches()) {
             return Optional.empty();
         } else if (version.group(3) != null) {
             return Optional.of(new Version.AtRef(version.group(3)));
-} else if (version.group(1).equals("snapshot_id") && refs.contains(version.group(2))) {
-return Optional.of(new Version.AtRef(version.group(2)));
-}
+        } else if (version.group(1).equals("snapshot_id") && refs.contains(version.group(2))) {
+            return Optional.of(new Version.AtRef(version.group(2)));
+        }
         long number = Tokens.of(version.group(2)).number();
         return Optional.of(
                 version.group(1).equals("snapshot_id")

@@ -1,6 +1,5 @@
 package dev.lakehouse.duckdb.statement;
 
-import dev.lakehouse.duckdb.syntax.SqlText;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.Commit;
@@ -16,6 +15,7 @@ import dev.lakehouse.core.read.FileTask;
 import dev.lakehouse.core.sql.SqlEngine;
 import dev.lakehouse.core.write.Target;
 import dev.lakehouse.duckdb.query.Run;
+import dev.lakehouse.duckdb.syntax.SqlText;
 import dev.lakehouse.duckdb.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,11 +35,11 @@ import org.jspecify.annotations.Nullable;
 record ChangeQuery(
         Context context, Context.Branch branch, String with, String target, String from, List<Clause> clauses) {
     /** The condition of the one clause of an UPDATE or a DELETE. */
-static final String ALWAYS = "true";
+    static final String ALWAYS = "true";
 
-private static final String CHANGE = SqlText.name("the change");
+    private static final String CHANGE = SqlText.name("the change");
 
-/** What becomes of the rows that meet a condition, and no earlier clause's. Without an action they stay. */
+    /** What becomes of the rows that meet a condition, and no earlier clause's. Without an action they stay. */
     record Clause(String condition, @Nullable Action action, List<Value> values) {}
 
     /** An expression for a column. */
@@ -67,25 +67,38 @@ private static final String CHANGE = SqlText.name("the change");
         return clauses.stream().filter(clause -> clause.action() != null).toList();
     }
 
-/** One CASE chooses the clause and gives its values, since a condition may not hold the same twice. */
-private String sql() {
-List<Clause> acting = acting();
-StringBuilder change = new StringBuilder("CASE");
-int number = 0;
-for (Clause clause : clauses) {
-change.append(" WHEN %s THEN %s".formatted(clause.condition(), clause.action() == null ? "NULL" : outcome(acting, number++)));
-}
-String steps = IntStream.range(0, acting.size()).mapToObj(i -> ", %s.step_%s".formatted(CHANGE, i)).collect(Collectors.joining());
-boolean always = clauses.get(0).condition().equals(ALWAYS);
-return "SELECT %s.step, _file_number, _pos%s FROM (%sSELECT %s END AS %s, %s._file_number, %s._pos FROM %s)%s ORDER BY 2, 3"
-.formatted(CHANGE, steps, with, change, CHANGE, target, target, from, always ? "" : " WHERE " + CHANGE + " IS NOT NULL");
-}
+    /** One CASE chooses the clause and gives its values, since a condition may not hold the same twice. */
+    private String sql() {
+        List<Clause> acting = acting();
+        StringBuilder change = new StringBuilder("CASE");
+        int number = 0;
+        for (Clause clause : clauses) {
+            change.append(" WHEN %s THEN %s"
+                    .formatted(clause.condition(), clause.action() == null ? "NULL" : outcome(acting, number++)));
+        }
+        String steps = IntStream.range(0, acting.size())
+                .mapToObj(i -> ", %s.step_%s".formatted(CHANGE, i))
+                .collect(Collectors.joining());
+        boolean always = clauses.get(0).condition().equals(ALWAYS);
+        return "SELECT %s.step, _file_number, _pos%s FROM (%sSELECT %s END AS %s, %s._file_number, %s._pos FROM %s)%s ORDER BY 2, 3"
+                .formatted(
+                        CHANGE,
+                        steps,
+                        with,
+                        change,
+                        CHANGE,
+                        target,
+                        target,
+                        from,
+                        always ? "" : " WHERE " + CHANGE + " IS NOT NULL");
+    }
 
-private static String outcome(List<Clause> acting, int step) {
-return IntStream.range(0, acting.size())
-.mapToObj(i -> ", step_%s := %s".formatted(i, i == step ? packed(acting.get(i).values()) : "NULL"))
-.collect(Collectors.joining("", "struct_pack(step := " + step, ")"));
-}
+    private static String outcome(List<Clause> acting, int step) {
+        return IntStream.range(0, acting.size())
+                .mapToObj(i -> ", step_%s := %s"
+                        .formatted(i, i == step ? packed(acting.get(i).values()) : "NULL"))
+                .collect(Collectors.joining("", "struct_pack(step := " + step, ")"));
+    }
 
     private static String packed(List<Value> values) {
         return values.isEmpty()

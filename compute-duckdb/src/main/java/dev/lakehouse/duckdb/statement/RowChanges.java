@@ -72,7 +72,11 @@ final class RowChanges {
         List<Value> values = assignments(target, "from", "where", "returning");
         String others =
                 tokens.take("from") ? ", " + tokens.until("where", "returning").sql() : "";
-        return query(target, target.reference() + others, where(), List.of(new Clause(ChangeQuery.ALWAYS, Action.UPDATE, values)))
+        return query(
+                        target,
+                        target.reference() + others,
+                        where(),
+                        List.of(new Clause(ChangeQuery.ALWAYS, Action.UPDATE, values)))
                 .run("update", TableProperties.UPDATE_MODE);
     }
 

@@ -1,10 +1,5 @@
 package dev.lakehouse.core.load;
 
-import java.util.stream.Stream;
-import java.time.temporal.TemporalQueries;
-import java.time.temporal.TemporalAccessor;
-import java.time.ZoneId;
-import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.InvalidInputException;
@@ -13,16 +8,21 @@ import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.metastore.Identifiers;
 import java.nio.charset.Charset;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Type;
 
@@ -106,11 +106,18 @@ public final class LoadBuilder implements LakeLoad {
                         .parseDefaulting(ChronoField.ERA, 1)
                         .toFormatter(Locale.ENGLISH)
                         .withResolverStyle(ResolverStyle.STRICT));
-        TemporalAccessor sample = Failures.translating("read the date format " + Display.brief(pattern), () -> format.parse(format.format(Instant.parse("2026-12-31T23:59:59Z").atZone(ZoneId.of("UTC")))));
-check(sample.query(TemporalQueries.localDate()) != null
-&& (sample.query(TemporalQueries.localTime()) != null || Stream.of(ChronoField.values()).noneMatch(field -> field.isTimeBased() && sample.isSupported(field))),
-"The date format " + Display.brief(pattern) + " does not tell a whole date, or tells only part of a time. Write yyyy for the year, MM for the month, dd for the day, and HH, or hh with a, for the hour.");
-return with(given -> given.dateFormat = format);
+        TemporalAccessor sample = Failures.translating(
+                "read the date format " + Display.brief(pattern),
+                () -> format.parse(
+                        format.format(Instant.parse("2026-12-31T23:59:59Z").atZone(ZoneId.of("UTC")))));
+        check(
+                sample.query(TemporalQueries.localDate()) != null
+                        && (sample.query(TemporalQueries.localTime()) != null
+                                || Stream.of(ChronoField.values())
+                                        .noneMatch(field -> field.isTimeBased() && sample.isSupported(field))),
+                "The date format " + Display.brief(pattern)
+                        + " does not tell a whole date, or tells only part of a time. Write yyyy for the year, MM for the month, dd for the day, and HH, or hh with a, for the hour.");
+        return with(given -> given.dateFormat = format);
     }
 
     @Override

@@ -80,11 +80,13 @@ final class Conversion {
                         throw Rerun.SURVEYED;
                     }
                     try {
-return reading.equals(Reading.MISSING) ? null : primitive(column, type, value, reading, spelling);
-} catch (Spelling.Ambiguity doubt) {
-// A value that has not been seen yet may settle it.
-throw findings.complete ? doubt : Rerun.SURVEYED;
-}
+                        return reading.equals(Reading.MISSING)
+                                ? null
+                                : primitive(column, type, value, reading, spelling);
+                    } catch (Spelling.Ambiguity doubt) {
+                        // A value that has not been seen yet may settle it.
+                        throw findings.complete ? doubt : Rerun.SURVEYED;
+                    }
                 };
             }
         };

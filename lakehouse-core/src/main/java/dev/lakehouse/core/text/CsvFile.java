@@ -63,9 +63,7 @@ final class CsvFile extends TextFile {
         int size = (int)
                 Math.max(RawPieces.FIRST_BYTES, Math.min(MAX_PIECE_BYTES, BatchSource.batchBytes(tools.workers()) / 2));
         try {
-            if (tools.assumesTidy()
-                    && options.encoding().equals(UTF_8)
-                    && layout.plainHeader()) {
+            if (tools.assumesTidy() && options.encoding().equals(UTF_8) && layout.plainHeader()) {
                 InputStream bytes = openBytes();
                 return new RawPieces(this, bytes, size).onClose(closing(bytes));
             }

@@ -30,14 +30,15 @@ import java.util.stream.IntStream;
  * @param padded whether each separator has a space after it
  * @param allQuoted whether even numbers or empty values seem to get quotes
  */
-record CsvLayout(char separator, List<String> names, long lastAbove, boolean plainHeader, boolean padded, boolean allQuoted) {
+record CsvLayout(
+        char separator, List<String> names, long lastAbove, boolean plainHeader, boolean padded, boolean allQuoted) {
     private static final int HEAD_CHARS = 1 << 18;
     private static final int HEAD_LINES = 100;
     private static final int MAX_TITLE_LINES = 20;
     private static final String SEPARATORS = "\t;|,";
     private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=(.)\"?[\r\n]");
     private static final Pattern WORD = Pattern.compile("(?U)\\w*");
-private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     static CsvLayout of(TextFile file) {
         StringBuilder head = new StringBuilder();
@@ -52,12 +53,17 @@ private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
         Matcher hint = EXCEL_HINT.matcher(head);
         Character given = file.options.separator();
         String candidates = given != null ? given.toString() : hint.lookingAt() ? hint.group(1) : SEPARATORS;
-        List<Head> heads = candidates.chars().mapToObj(separator -> new Head(file, head.toString(), (char) separator)).toList();
-Head best = heads.stream().reduce((one, other) -> other.fit() > one.fit() ? other : one)
+        List<Head> heads = candidates
+                .chars()
+                .mapToObj(separator -> new Head(file, head.toString(), (char) separator))
+                .toList();
+        Head best = heads.stream()
+                .reduce((one, other) -> other.fit() > one.fit() ? other : one)
                 .orElseThrow();
         return (given != null || best.isTable()
-? best
-: heads.stream().filter(Head::isOneColumn).findFirst().orElse(best)).layout();
+                        ? best
+                        : heads.stream().filter(Head::isOneColumn).findFirst().orElse(best))
+                .layout();
     }
 
     /** The first lines, cut at one separator. */
@@ -91,23 +97,22 @@ Head best = heads.stream().reduce((one, other) -> other.fit() > one.fit() ? othe
         }
 
         /** Counts the lines that this separator cuts alike, and then the values in them, unless the user has named others. */
-long fit() {
-int named = file.options.columnNames().size();
+        long fit() {
+            int named = file.options.columnNames().size();
             long alike = lines.stream()
                     .filter(line -> line.ends().length == width && line.flaw() == null)
                     .count();
             return width < 2 ? 0 : alike * HEAD_CHARS + (width == named ? HEAD_CHARS - 1 : width);
         }
 
-        
-boolean isOneColumn() {
-return lines.stream().allMatch(line -> line.ends().length == 1 && line.flaw() == null);
-}
+        boolean isOneColumn() {
+            return lines.stream().allMatch(line -> line.ends().length == 1 && line.flaw() == null);
+        }
 
-/** One column of numbers with decimal commas looks like two, below a title. */
-boolean isTable() {
-return width > 1
-&& (file.options.skipLines() == null || lines.get(0).ends().length > 1)
+        /** One column of numbers with decimal commas looks like two, below a title. */
+        boolean isTable() {
+            return width > 1
+                    && (file.options.skipLines() == null || lines.get(0).ends().length > 1)
                     && !(width == 2
                             && separator == ','
                             && lines.get(0).ends().length == 1
@@ -123,7 +128,10 @@ return width > 1
                 return new CsvLayout(
                         separator,
                         options.columnNames(),
-                        Objects.requireNonNullElse(options.skipLines(), !lines.isEmpty() && isHint(lines.get(0)) ? 1 : 0), false, false,
+                        Objects.requireNonNullElse(
+                                options.skipLines(), !lines.isEmpty() && isHint(lines.get(0)) ? 1 : 0),
+                        false,
+                        false,
                         false);
             } else if (lines.isEmpty()) {
                 throw new InvalidInputException(
@@ -140,8 +148,8 @@ return width > 1
                     separator,
                     names,
                     header.number(),
-header.number() == 1 && header.text().lines().count() == 1,
-written.size() > 1 && written.stream().skip(1).allMatch(name -> name.startsWith(" ")),
+                    header.number() == 1 && header.text().lines().count() == 1,
+                    written.size() > 1 && written.stream().skip(1).allMatch(name -> name.startsWith(" ")),
                     written.stream().allMatch(name -> name.startsWith("\"")));
         }
 
@@ -177,8 +185,11 @@ written.size() > 1 && written.stream().skip(1).allMatch(name -> name.startsWith(
                                 + " columnNames(...). Otherwise say how many lines are above it, as in skipLines("
                                 + (header.number() - 1) + ").");
             } else if (position > 0 && mayBeHeader(lines.get(position - 1), lines.subList(position, lines.size()))) {
-throw error(lines.get(position - 1), "it may be a title or the header. Say skipLines(" + (header.number() - 1) + ") for a title, or skipLines(" + (header.number() - 2) + ") for the header.");
-} else if (lines.size() > position + 3
+                throw error(
+                        lines.get(position - 1),
+                        "it may be a title or the header. Say skipLines(" + (header.number() - 1)
+                                + ") for a title, or skipLines(" + (header.number() - 2) + ") for the header.");
+            } else if (lines.size() > position + 3
                     && isSecondHeader(lines.get(position + 1), lines.subList(position + 2, lines.size()))) {
                 throw error(
                         lines.get(position + 1),
@@ -208,17 +219,18 @@ throw error(lines.get(position - 1), "it may be a title or the header. Say skipL
         }
 
         private static boolean isHint(Line line) {
-return EXCEL_HINT.matcher(line.text() + "\n").matches();
-}
+            return EXCEL_HINT.matcher(line.text() + "\n").matches();
+        }
 
-/** Single words just above rows without a figure may as well be their header, and the first row would be lost. */
-private boolean mayBeHeader(Line title, List<Line> below) {
-return below.get(0).number() == title.number() + 1
-&& title.cells().stream().allMatch(cell -> WORD.matcher(cell).matches())
-&& below.stream().flatMap(line -> line.cells().stream()).noneMatch(this::isFigure);
-}
+        /** Single words just above rows without a figure may as well be their header, and the first row would be lost. */
+        private boolean mayBeHeader(Line title, List<Line> below) {
+            return below.get(0).number() == title.number() + 1
+                    && title.cells().stream()
+                            .allMatch(cell -> WORD.matcher(cell).matches())
+                    && below.stream().flatMap(line -> line.cells().stream()).noneMatch(this::isFigure);
+        }
 
-/** It has no figure, but words above a column of nothing else. */
+        /** It has no figure, but words above a column of nothing else. */
         private boolean isSecondHeader(Line line, List<Line> below) {
             List<String> cells = line.cells();
             List<List<String>> rows = below.stream().map(Line::cells).toList();

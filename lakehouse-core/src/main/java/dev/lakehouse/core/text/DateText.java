@@ -1,14 +1,13 @@
 package dev.lakehouse.core.text;
 
-import java.time.ZonedDateTime;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
@@ -55,7 +54,8 @@ final class DateText {
         if (format.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
             return Optional.empty();
         }
-        TemporalAccessor time = format.parseBest(text, parsed -> ZonedDateTime.from(parsed).toOffsetDateTime(), LocalDateTime::from, LocalDate::from);
+        TemporalAccessor time = format.parseBest(
+                text, parsed -> ZonedDateTime.from(parsed).toOffsetDateTime(), LocalDateTime::from, LocalDate::from);
         Trait kind =
                 time instanceof LocalDate ? Trait.DATE : time instanceof LocalDateTime ? Trait.TIMESTAMP : Trait.ZONED;
         return Optional.of(new Reading(Set.of(kind), time, null));
