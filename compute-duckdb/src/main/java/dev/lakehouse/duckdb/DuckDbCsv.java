@@ -50,12 +50,12 @@ public final class DuckDbCsv implements CsvParser.Provider {
             return batches;
         }
 
-        /** One buffer holds all of the text, however long a line. */
+        /** One buffer holds all of the text, however long a line. Unless told, DuckDB takes the first line break for all. */
         private static String query(Path file, Dialect dialect, int size) {
             return """
                     FROM read_csv(%s, delim = %s, columns = {%s}, skip = %s, allow_quoted_nulls = %s,
                       max_line_size = %s, buffer_size = %s, quote = '"', escape = '"', header = false,
-                      auto_detect = false, strict_mode = true, hive_partitioning = false)""".formatted(
+                      auto_detect = false, strict_mode = true, hive_partitioning = false%s)""".formatted(
                             SqlText.paths(Stream.of(file)),
                             SqlText.text(String.valueOf(dialect.separator())),
                             IntStream.range(0, dialect.columns())
@@ -63,8 +63,7 @@ public final class DuckDbCsv implements CsvParser.Provider {
                                     .collect(Collectors.joining(", ")),
                             dialect.hasHeader() ? 1 : 0,
                             dialect.quotedEmptyIsNull(),
-                            size,
-                            size);
+                            size, size, dialect.lineFeeds() ? ", new_line = '\\n'" : "");
         }
 
         @Override

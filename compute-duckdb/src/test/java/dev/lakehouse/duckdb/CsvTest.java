@@ -309,4 +309,16 @@ class CsvTest extends LoadingTest {
                     .hasMessageContainingAll(pattern, "whole date");
         }
     }
+
+    @Test
+void aLineBreakInAValueNeedNotBeThatOfTheRows() {
+for (String title : List.of("", "A title\r\n")) {
+for (String inside : List.of("\r\n", "\n", "\r")) {
+lake.dropTable("raw.t");
+lake.load("raw.t", file("a.csv", title + "id,note\r\n1,\"a" + inside + "b\"\r\n2,c\r\n"));
+
+assertThat(lake.table("raw.t").scan().select("note").list(String.class)).containsExactly("a" + inside + "b", "c");
+}
+}
+}
 }

@@ -12,8 +12,12 @@ public interface CsvParser extends AutoCloseable {
         CsvParser open(Workers workers);
     }
 
-    /** How the values of some text are written. */
-    record Dialect(char separator, int columns, boolean hasHeader, boolean quotedEmptyIsNull) {}
+    /**
+ * How the values of some text are written.
+ *
+ * @param lineFeeds whether each record is known to end in a line feed alone, whatever breaks its values have
+ */
+record Dialect(char separator, boolean lineFeeds, int columns, boolean hasHeader, boolean quotedEmptyIsNull) {}
 
     /**
      * Parses a few megabytes of UTF-8 on the calling thread.
