@@ -321,4 +321,12 @@ assertThat(lake.table("raw.t").scan().select("note").list(String.class)).contain
 }
 }
 }
+
+    @Test
+void noRowIsLostWhereALineEndIsSplitBetweenTwoReads() {
+// Rows of an odd length put a carriage return at every offset in a buffer.
+lake.newLoad("raw.t").from(file("a.csv", "n\r\n" + "123\r\n".repeat(100_000))).rejectsTo("raw.bad").run();
+
+assertThat(rows("select count(*), sum(n) from raw.t")).containsExactly("100000 12300000");
+}
 }

@@ -106,7 +106,7 @@ final class CsvRecords implements Cursor<CsvRecords.Line> {
                                 + " characters, or has a quote that is not closed.");
             }
         }
-        position += c == '\r' && peek() == '\n' ? 1 : 0;
+        if (c == '\r' && peek() == '\n') { read(); }
         lineNumber++;
         cuts[count++] = text.length();
         Line line = new Line(
