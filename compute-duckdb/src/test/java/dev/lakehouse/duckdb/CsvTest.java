@@ -329,4 +329,12 @@ lake.newLoad("raw.t").from(file("a.csv", "n\r\n" + "123\r\n".repeat(100_000))).r
 
 assertThat(rows("select count(*), sum(n) from raw.t")).containsExactly("100000 12300000");
 }
+
+    @Test
+void aRepeatedHeaderAndTotalsAboveANoteAreNotData() {
+Path joined = file("joined.csv", "Name,n\na,1\nName,n\nb,2\n");
+failure(joined).hasMessageContainingAll("line 3", "header again");
+assertThat(loaded(joined, load -> load.rejectsTo("raw.bad"))).containsExactly("name string; n long", "a 1", "b 2");
+failure(file("a.csv", "name,n\na,1\nTotal,1\n,\nSource: us,\n")).hasMessageContainingAll("line 3", "totals");
+}
 }

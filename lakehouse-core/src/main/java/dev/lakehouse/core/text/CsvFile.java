@@ -1,5 +1,7 @@
 package dev.lakehouse.core.text;
 
+import java.util.Objects;
+import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -39,11 +41,13 @@ final class CsvFile extends TextFile {
 
     private static final int MAX_PIECE_BYTES = 4 << 20;
 
-    private static final Pattern TOTAL = Pattern.compile("(?iu)(grand |sub-?)?totals?:?|sum(me)?:?");
+    private static final int MAX_NOTES = 20;
+private static final Pattern TOTAL = Pattern.compile("(?iu)(grand |sub-?)?totals?:?|sum(me)?:?");
 
     private final TextFiles.Tools tools;
     private final CsvLayout layout;
     private final List<String> names;
+private final int firstNameBytes;
 
     /** The rows of one piece. */
     private record Sorted<T>(List<T> good, List<BadRow> bad) {}
@@ -52,6 +56,7 @@ final class CsvFile extends TextFile {
         super(input, options);
         this.tools = tools;
         this.layout = CsvLayout.of(this);
+this.firstNameBytes = layout.names().get(0).getBytes(UTF_8).length;
         this.names = IntStream.range(0, layout.names().size())
                 .mapToObj(i -> layout.names().get(i).isEmpty()
                         ? "column_" + (i + 1)
@@ -74,25 +79,52 @@ final class CsvFile extends TextFile {
         }
     }
 
-    /** Spreadsheets often end in a row of sums, which would count everything twice. */
-    private Sorted<Cells> parse(CsvPiece piece) {
-        List<Cells> batches = new ArrayList<>(piece.parse(tools.parser(), layout));
-        List<BadRow> bad = new ArrayList<>(piece.bad());
-        Cells last = piece.isLast() && options.skipLines() == null && !batches.isEmpty()
-                ? batches.get(batches.size() - 1)
-                : null;
-        if (last != null && isTotal(last.row(last.size() - 1))) {
-            int row = last.size() - 1;
-            bad.add(new BadRow(
-                    name(),
-                    last.line(row),
-                    "it looks like a row of totals. If it is data, say so with skipLines("
-                            + Math.max(0, layout.lastAbove() - 1) + ").",
-                    text(last, row)));
-            batches.set(batches.size() - 1, last.take(IntStream.range(0, row).toArray()));
-        }
-        return new Sorted<>(batches, bad);
-    }
+/** Spreadsheets often end in a row of sums, which would count everything twice, and joined files repeat their header. */
+private Sorted<Cells> parse(CsvPiece piece) {
+List<Cells> batches = new ArrayList<>(piece.parse(tools.parser(), layout));
+List<BadRow> bad = new ArrayList<>(piece.bad());
+for (int i = 0; i < batches.size() && options.skipLines() == null; i++) {
+Cells cells = batches.get(i);
+int total = piece.isLast() && i == batches.size() - 1 ? rowOfTotals(cells) : -1;
+int[] others = IntStream.range(0, cells.size()).filter(row -> row == total || isHeader(cells, row)).toArray();
+for (int row : others) {
+bad.add(new BadRow(name(), cells.line(row),
+"it looks like " + (row == total ? "a row of totals" : "the header again") + ". If it is data, say so with skipLines(" + Math.max(0, layout.lastAbove() - 1) + ").",
+text(cells, row)));
+}
+if (others.length > 0) {
+batches.set(i, cells.take(IntStream.range(0, cells.size()).filter(row -> Arrays.binarySearch(others, row) < 0).toArray()));
+}
+}
+return new Sorted<>(batches, bad);
+}
+
+/** One value could be a name by chance. Nearly every row is told from the header by the length of its first. */
+private boolean isHeader(Cells cells, int row) {
+int[] ends = cells.columns().get(0).offsets();
+if (ends[row + 1] - ends[row] != firstNameBytes || names.size() == 1) {
+return false;
+}
+for (int i = 0; i < names.size(); i++) {
+if (!layout.names().get(i).equalsIgnoreCase(Objects.toString(cells.columns().get(i).getString(row), "").strip())) {
+return false;
+}
+}
+return true;
+}
+
+/** Returns -1 if there is none. Notes of one value may follow it. */
+private int rowOfTotals(Cells cells) {
+int row = cells.size() - 1;
+for (int notes = 0; notes < MAX_NOTES && row > 0 && filled(cells.row(row)).size() == 1; notes++) {
+row--;
+}
+return isTotal(filled(cells.row(row))) ? row : -1;
+}
+
+private static List<String> filled(List<String> row) {
+return row.stream().map(String::strip).filter(cell -> !cell.isEmpty()).toList();
+}
 
     /** A name may match one of an earlier file loosely, but never another of its own file. */
     private List<String> keys(Findings findings) {
@@ -220,9 +252,7 @@ final class CsvFile extends TextFile {
                 .collect(Collectors.joining(String.valueOf(layout.separator())));
     }
 
-    private boolean isTotal(List<String> row) {
-        List<String> filled =
-                row.stream().map(String::strip).filter(cell -> !cell.isEmpty()).toList();
+    private boolean isTotal(List<String> filled) {
         Map<Boolean, Long> byIsLabel = filled.stream()
                 .filter(cell -> !Reading.of(cell, options).has(Trait.NUMBER))
                 .collect(Collectors.partitioningBy(cell -> TOTAL.matcher(cell).matches(), Collectors.counting()));
