@@ -86,4 +86,14 @@ class JsonTest extends LoadingTest {
         assertThat(rows("select id from raw.t")).containsExactly("1", "7");
         assertThat(rows("select list(line order by line) from raw.bad")).containsExactly("[2, 3, 4, 5, 6, 7]");
     }
+
+    @Test
+void anEscapedNulIsTextAndAnEmptyKeyNamesItsOption() {
+Path file = file("a.json", "{\"\": 0, \"s\": \"a\\u0000b\"}");
+failure(file).hasMessageContainingAll("line 1", "ignoringColumns(\"\")");
+
+lake.newLoad("raw.t").from(file).ignoringColumns("").run();
+
+assertThat(lake.table("raw.t").scan().list(String.class)).containsExactly("a\0b");
+}
 }

@@ -103,7 +103,9 @@ final class JsonFile extends TextFile {
         items().drain(item -> {
             if (item.value() instanceof Map<?, ?> row) {
                 row.forEach((name, value) -> findings.rows.field((String) name).add(value, options));
-                if (findings.rows.fields().size() > Survey.MAX_COLUMNS) {
+                if (row.containsKey("") && !options.ignores("")) {
+throw BadRow.error(name(), item.line(), "a key is empty, and so names no column. Leave it out with ignoringColumns(\"\").");
+} else if (findings.rows.fields().size() > Survey.MAX_COLUMNS) {
                     throw BadRow.error(
                             name(),
                             item.line(),
@@ -237,7 +239,7 @@ final class JsonFile extends TextFile {
             checkDecoded(object.values(), line);
         } else if (value instanceof Collection<?> items) {
             items.forEach(item -> checkDecoded(item, line));
-        } else if (value instanceof String text) {
+        } else if (value instanceof String text && isUndecodable(text)) {
             checkDecoded(text, line);
         }
     }

@@ -82,9 +82,13 @@ abstract sealed class TextFile permits CsvFile, JsonFile {
         }
     }
 
-    /** UTF-16 without a mark is valid UTF-8, but for its NULs. */
+    static boolean isUndecodable(String text) {
+return text.contains(UNDECODABLE) && Utf8.encode(text) == null;
+}
+
+/** UTF-16 without a mark is valid UTF-8, but for its NULs. */
     final void checkDecoded(String text, long line) {
-        if ((text.contains(UNDECODABLE) && Utf8.encode(text) == null) || (line == 1 && text.indexOf('\0') >= 0)) {
+        if (isUndecodable(text) || (line == 1 && text.indexOf('\0') >= 0)) {
             throw BadRow.error(
                     name(),
                     line,
