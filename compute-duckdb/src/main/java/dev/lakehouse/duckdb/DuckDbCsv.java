@@ -63,7 +63,9 @@ public final class DuckDbCsv implements CsvParser.Provider {
                                     .collect(Collectors.joining(", ")),
                             dialect.hasHeader() ? 1 : 0,
                             dialect.quotedEmptyIsNull(),
-                            size, size, dialect.lineFeeds() ? ", new_line = '\\n'" : "");
+                            size,
+                            size,
+                            dialect.lineFeeds() ? ", new_line = '\\n'" : "");
         }
 
         @Override

@@ -311,30 +311,35 @@ class CsvTest extends LoadingTest {
     }
 
     @Test
-void aLineBreakInAValueNeedNotBeThatOfTheRows() {
-for (String title : List.of("", "A title\r\n")) {
-for (String inside : List.of("\r\n", "\n", "\r")) {
-lake.dropTable("raw.t");
-lake.load("raw.t", file("a.csv", title + "id,note\r\n1,\"a" + inside + "b\"\r\n2,c\r\n"));
+    void aLineBreakInAValueNeedNotBeThatOfTheRows() {
+        for (String title : List.of("", "A title\r\n")) {
+            for (String inside : List.of("\r\n", "\n", "\r")) {
+                lake.dropTable("raw.t");
+                lake.load("raw.t", file("a.csv", title + "id,note\r\n1,\"a" + inside + "b\"\r\n2,c\r\n"));
 
-assertThat(lake.table("raw.t").scan().select("note").list(String.class)).containsExactly("a" + inside + "b", "c");
-}
-}
-}
-
-    @Test
-void noRowIsLostWhereALineEndIsSplitBetweenTwoReads() {
-// Rows of an odd length put a carriage return at every offset in a buffer.
-lake.newLoad("raw.t").from(file("a.csv", "n\r\n" + "123\r\n".repeat(100_000))).rejectsTo("raw.bad").run();
-
-assertThat(rows("select count(*), sum(n) from raw.t")).containsExactly("100000 12300000");
-}
+                assertThat(lake.table("raw.t").scan().select("note").list(String.class))
+                        .containsExactly("a" + inside + "b", "c");
+            }
+        }
+    }
 
     @Test
-void aRepeatedHeaderAndTotalsAboveANoteAreNotData() {
-Path joined = file("joined.csv", "Name,n\na,1\nName,n\nb,2\n");
-failure(joined).hasMessageContainingAll("line 3", "header again");
-assertThat(loaded(joined, load -> load.rejectsTo("raw.bad"))).containsExactly("name string; n long", "a 1", "b 2");
-failure(file("a.csv", "name,n\na,1\nTotal,1\n,\nSource: us,\n")).hasMessageContainingAll("line 3", "totals");
-}
+    void noRowIsLostWhereALineEndIsSplitBetweenTwoReads() {
+        // Rows of an odd length put a carriage return at every offset in a buffer.
+        lake.newLoad("raw.t")
+                .from(file("a.csv", "n\r\n" + "123\r\n".repeat(100_000)))
+                .rejectsTo("raw.bad")
+                .run();
+
+        assertThat(rows("select count(*), sum(n) from raw.t")).containsExactly("100000 12300000");
+    }
+
+    @Test
+    void aRepeatedHeaderAndTotalsAboveANoteAreNotData() {
+        Path joined = file("joined.csv", "Name,n\na,1\nName,n\nb,2\n");
+        failure(joined).hasMessageContainingAll("line 3", "header again");
+        assertThat(loaded(joined, load -> load.rejectsTo("raw.bad")))
+                .containsExactly("name string; n long", "a 1", "b 2");
+        failure(file("a.csv", "name,n\na,1\nTotal,1\n,\nSource: us,\n")).hasMessageContainingAll("line 3", "totals");
+    }
 }

@@ -88,12 +88,12 @@ class JsonTest extends LoadingTest {
     }
 
     @Test
-void anEscapedNulIsTextAndAnEmptyKeyNamesItsOption() {
-Path file = file("a.json", "{\"\": 0, \"s\": \"a\\u0000b\"}");
-failure(file).hasMessageContainingAll("line 1", "ignoringColumns(\"\")");
+    void anEscapedNulIsTextAndAnEmptyKeyNamesItsOption() {
+        Path file = file("a.json", "{\"\": 0, \"s\": \"a\\u0000b\"}");
+        failure(file).hasMessageContainingAll("line 1", "ignoringColumns(\"\")");
 
-lake.newLoad("raw.t").from(file).ignoringColumns("").run();
+        lake.newLoad("raw.t").from(file).ignoringColumns("").run();
 
-assertThat(lake.table("raw.t").scan().list(String.class)).containsExactly("a\0b");
-}
+        assertThat(lake.table("raw.t").scan().list(String.class)).containsExactly("a\0b");
+    }
 }

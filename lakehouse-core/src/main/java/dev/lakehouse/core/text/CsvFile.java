@@ -1,7 +1,5 @@
 package dev.lakehouse.core.text;
 
-import java.util.Objects;
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -17,10 +15,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -42,12 +42,12 @@ final class CsvFile extends TextFile {
     private static final int MAX_PIECE_BYTES = 4 << 20;
 
     private static final int MAX_NOTES = 20;
-private static final Pattern TOTAL = Pattern.compile("(?iu)(grand |sub-?)?totals?:?|sum(me)?:?");
+    private static final Pattern TOTAL = Pattern.compile("(?iu)(grand |sub-?)?totals?:?|sum(me)?:?");
 
     private final TextFiles.Tools tools;
     private final CsvLayout layout;
     private final List<String> names;
-private final int firstNameBytes;
+    private final int firstNameBytes;
 
     /** The rows of one piece. */
     private record Sorted<T>(List<T> good, List<BadRow> bad) {}
@@ -56,7 +56,7 @@ private final int firstNameBytes;
         super(input, options);
         this.tools = tools;
         this.layout = CsvLayout.of(this);
-this.firstNameBytes = layout.names().get(0).getBytes(UTF_8).length;
+        this.firstNameBytes = layout.names().get(0).getBytes(UTF_8).length;
         this.names = IntStream.range(0, layout.names().size())
                 .mapToObj(i -> layout.names().get(i).isEmpty()
                         ? "column_" + (i + 1)
@@ -79,52 +79,67 @@ this.firstNameBytes = layout.names().get(0).getBytes(UTF_8).length;
         }
     }
 
-/** Spreadsheets often end in a row of sums, which would count everything twice, and joined files repeat their header. */
-private Sorted<Cells> parse(CsvPiece piece) {
-List<Cells> batches = new ArrayList<>(piece.parse(tools.parser(), layout));
-List<BadRow> bad = new ArrayList<>(piece.bad());
-for (int i = 0; i < batches.size() && options.skipLines() == null; i++) {
-Cells cells = batches.get(i);
-int total = piece.isLast() && i == batches.size() - 1 ? rowOfTotals(cells) : -1;
-int[] others = IntStream.range(0, cells.size()).filter(row -> row == total || isHeader(cells, row)).toArray();
-for (int row : others) {
-bad.add(new BadRow(name(), cells.line(row),
-"it looks like " + (row == total ? "a row of totals" : "the header again") + ". If it is data, say so with skipLines(" + Math.max(0, layout.lastAbove() - 1) + ").",
-text(cells, row)));
-}
-if (others.length > 0) {
-batches.set(i, cells.take(IntStream.range(0, cells.size()).filter(row -> Arrays.binarySearch(others, row) < 0).toArray()));
-}
-}
-return new Sorted<>(batches, bad);
-}
+    /** Spreadsheets often end in a row of sums, which would count everything twice, and joined files repeat their header. */
+    private Sorted<Cells> parse(CsvPiece piece) {
+        List<Cells> batches = new ArrayList<>(piece.parse(tools.parser(), layout));
+        List<BadRow> bad = new ArrayList<>(piece.bad());
+        for (int i = 0; i < batches.size() && options.skipLines() == null; i++) {
+            Cells cells = batches.get(i);
+            int total = piece.isLast() && i == batches.size() - 1 ? rowOfTotals(cells) : -1;
+            int[] others = IntStream.range(0, cells.size())
+                    .filter(row -> row == total || isHeader(cells, row))
+                    .toArray();
+            for (int row : others) {
+                bad.add(new BadRow(
+                        name(),
+                        cells.line(row),
+                        "it looks like " + (row == total ? "a row of totals" : "the header again")
+                                + ". If it is data, say so with skipLines(" + Math.max(0, layout.lastAbove() - 1)
+                                + ").",
+                        text(cells, row)));
+            }
+            if (others.length > 0) {
+                batches.set(
+                        i,
+                        cells.take(IntStream.range(0, cells.size())
+                                .filter(row -> Arrays.binarySearch(others, row) < 0)
+                                .toArray()));
+            }
+        }
+        return new Sorted<>(batches, bad);
+    }
 
-/** One value could be a name by chance. Nearly every row is told from the header by the length of its first. */
-private boolean isHeader(Cells cells, int row) {
-int[] ends = cells.columns().get(0).offsets();
-if (ends[row + 1] - ends[row] != firstNameBytes || names.size() == 1) {
-return false;
-}
-for (int i = 0; i < names.size(); i++) {
-if (!layout.names().get(i).equalsIgnoreCase(Objects.toString(cells.columns().get(i).getString(row), "").strip())) {
-return false;
-}
-}
-return true;
-}
+    /** One value could be a name by chance. Nearly every row is told from the header by the length of its first. */
+    private boolean isHeader(Cells cells, int row) {
+        int[] ends = cells.columns().get(0).offsets();
+        if (ends[row + 1] - ends[row] != firstNameBytes || names.size() == 1) {
+            return false;
+        }
+        for (int i = 0; i < names.size(); i++) {
+            if (!layout.names()
+                    .get(i)
+                    .equalsIgnoreCase(Objects.toString(cells.columns().get(i).getString(row), "")
+                            .strip())) {
+                return false;
+            }
+        }
+        return true;
+    }
 
-/** Returns -1 if there is none. Notes of one value may follow it. */
-private int rowOfTotals(Cells cells) {
-int row = cells.size() - 1;
-for (int notes = 0; notes < MAX_NOTES && row > 0 && filled(cells.row(row)).size() == 1; notes++) {
-row--;
-}
-return isTotal(filled(cells.row(row))) ? row : -1;
-}
+    /** Returns -1 if there is none. Notes of one value may follow it. */
+    private int rowOfTotals(Cells cells) {
+        int row = cells.size() - 1;
+        for (int notes = 0;
+                notes < MAX_NOTES && row > 0 && filled(cells.row(row)).size() == 1;
+                notes++) {
+            row--;
+        }
+        return isTotal(filled(cells.row(row))) ? row : -1;
+    }
 
-private static List<String> filled(List<String> row) {
-return row.stream().map(String::strip).filter(cell -> !cell.isEmpty()).toList();
-}
+    private static List<String> filled(List<String> row) {
+        return row.stream().map(String::strip).filter(cell -> !cell.isEmpty()).toList();
+    }
 
     /** A name may match one of an earlier file loosely, but never another of its own file. */
     private List<String> keys(Findings findings) {

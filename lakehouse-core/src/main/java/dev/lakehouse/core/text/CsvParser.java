@@ -13,11 +13,11 @@ public interface CsvParser extends AutoCloseable {
     }
 
     /**
- * How the values of some text are written.
- *
- * @param lineFeeds whether each record is known to end in a line feed alone, whatever breaks its values have
- */
-record Dialect(char separator, boolean lineFeeds, int columns, boolean hasHeader, boolean quotedEmptyIsNull) {}
+     * How the values of some text are written.
+     *
+     * @param lineFeeds whether each record is known to end in a line feed alone, whatever breaks its values have
+     */
+    record Dialect(char separator, boolean lineFeeds, int columns, boolean hasHeader, boolean quotedEmptyIsNull) {}
 
     /**
      * Parses a few megabytes of UTF-8 on the calling thread.

@@ -67,8 +67,8 @@ record CsvPiece(ByteBuffer text, boolean hasHeader, boolean numbered, List<BadRo
     /** Returns the rows that are not empty. */
     List<Cells> parse(CsvParser parser, CsvLayout layout) {
         int first = numbered ? 1 : 0;
-        CsvParser.Dialect dialect =
-                new CsvParser.Dialect(layout.separator(), numbered, first + layout.names().size(), hasHeader, layout.allQuoted());
+        CsvParser.Dialect dialect = new CsvParser.Dialect(
+                layout.separator(), numbered, first + layout.names().size(), hasHeader, layout.allQuoted());
         List<StructVector> batches;
         try {
             batches = text.hasRemaining() ? parser.parse(text, dialect) : List.of();

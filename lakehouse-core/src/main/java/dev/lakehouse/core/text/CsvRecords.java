@@ -106,7 +106,9 @@ final class CsvRecords implements Cursor<CsvRecords.Line> {
                                 + " characters, or has a quote that is not closed.");
             }
         }
-        if (c == '\r' && peek() == '\n') { read(); }
+        if (c == '\r' && peek() == '\n') {
+            read();
+        }
         lineNumber++;
         cuts[count++] = text.length();
         Line line = new Line(

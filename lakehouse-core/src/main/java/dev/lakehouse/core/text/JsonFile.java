@@ -104,8 +104,11 @@ final class JsonFile extends TextFile {
             if (item.value() instanceof Map<?, ?> row) {
                 row.forEach((name, value) -> findings.rows.field((String) name).add(value, options));
                 if (row.containsKey("") && !options.ignores("")) {
-throw BadRow.error(name(), item.line(), "a key is empty, and so names no column. Leave it out with ignoringColumns(\"\").");
-} else if (findings.rows.fields().size() > Survey.MAX_COLUMNS) {
+                    throw BadRow.error(
+                            name(),
+                            item.line(),
+                            "a key is empty, and so names no column. Leave it out with ignoringColumns(\"\").");
+                } else if (findings.rows.fields().size() > Survey.MAX_COLUMNS) {
                     throw BadRow.error(
                             name(),
                             item.line(),

@@ -83,10 +83,10 @@ abstract sealed class TextFile permits CsvFile, JsonFile {
     }
 
     static boolean isUndecodable(String text) {
-return text.contains(UNDECODABLE) && Utf8.encode(text) == null;
-}
+        return text.contains(UNDECODABLE) && Utf8.encode(text) == null;
+    }
 
-/** UTF-16 without a mark is valid UTF-8, but for its NULs. */
+    /** UTF-16 without a mark is valid UTF-8, but for its NULs. */
     final void checkDecoded(String text, long line) {
         if (isUndecodable(text) || (line == 1 && text.indexOf('\0') >= 0)) {
             throw BadRow.error(
