@@ -215,6 +215,7 @@ class CsvTest extends LoadingTest {
                 .hasMessageContainingAll("a.csv, line 50005", "'x'", "rejectsTo");
         failure(file("a.csv", "id,note\n1,a\n2\n")).hasMessageContainingAll("line 3", "1 value,");
         failure(file("a.csv", "id,note\n1,\"a\n2,b\n")).hasMessageContainingAll("line 2", "quote");
+        failure(file("a.csv", "id,note\n1,a\n2\n3\n4\n")).hasMessageContainingAll("line 3", "1 value,");
         failure(file("a.csv", "")).hasMessageContaining("empty");
         failure(file("a.csv", "id,ID\n1,2\n")).hasMessageContaining("twice");
         assertThat(files(".parquet")).isEmpty();

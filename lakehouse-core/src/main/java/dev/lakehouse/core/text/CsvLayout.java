@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Where the table lies in a file of CSV, as its first lines show.
@@ -62,7 +63,11 @@ record CsvLayout(
                 .orElseThrow();
         return (given != null || best.isTable()
                         ? best
-                        : heads.stream().filter(Head::isOneColumn).findFirst().orElse(best))
+                        : Stream.concat(
+                                        heads.stream().filter(Head::hasRowLikeFirstLine),
+                                        heads.stream().filter(Head::isOneColumn))
+                                .findFirst()
+                                .orElse(best))
                 .layout();
     }
 
@@ -103,6 +108,14 @@ record CsvLayout(
                     .filter(line -> line.ends().length == width && line.flaw() == null)
                     .count();
             return width < 2 ? 0 : alike * HEAD_CHARS + (width == named ? HEAD_CHARS - 1 : width);
+        }
+
+        /** A table most of whose rows are cut short is not one column, but has bad rows. */
+        boolean hasRowLikeFirstLine() {
+            return lines.stream()
+                    .skip(1)
+                    .anyMatch(line -> line.ends().length > 1
+                            && line.ends().length == lines.get(0).ends().length);
         }
 
         boolean isOneColumn() {
