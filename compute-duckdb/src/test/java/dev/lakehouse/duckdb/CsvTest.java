@@ -343,4 +343,15 @@ class CsvTest extends LoadingTest {
                 .containsExactly("name string; n long", "a 1", "b 2");
         failure(file("a.csv", "name,n\na,1\nTotal,1\n,\nSource: us,\n")).hasMessageContainingAll("line 3", "totals");
     }
+
+    @Test
+    void aBadRowIsSetAsideOnceThoughALateValueMakesTheLoadStartAgain() {
+        lake.newLoad("raw.t")
+                .from(file("a.csv", "a,b\nbad\n" + "1,2\n".repeat(70_000) + "1.5,x\n"))
+                .rejectsTo("raw.bad")
+                .run();
+
+        assertThat(rows("select count(*), sum(a) from raw.t")).containsExactly("70001 70001.5");
+        assertThat(rows("select line, text from raw.bad")).containsExactly("2 bad");
+    }
 }

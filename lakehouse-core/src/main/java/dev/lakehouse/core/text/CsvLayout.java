@@ -247,7 +247,8 @@ record CsvLayout(
         private boolean isSecondHeader(Line line, List<Line> below) {
             List<String> cells = line.cells();
             List<List<String>> rows = below.stream().map(Line::cells).toList();
-            return cells.stream().noneMatch(this::isFigure)
+            return cells.size() == width
+                    && cells.stream().noneMatch(this::isFigure)
                     && IntStream.range(0, cells.size())
                             .anyMatch(column -> Reading.of(cells.get(column), file.options)
                                             .has(Trait.TEXT)
