@@ -12,6 +12,7 @@
   <description>A complete Apache Iceberg lakehouse inside a JVM program.</description>
 
   <modules>
+    <module>lakehouse-bom</module>
     <module>lakehouse-api</module>
     <module>lakehouse-core</module>
     <module>lakehouse-testing</module>
@@ -19,6 +20,8 @@
     <module>storage-s3</module>
     <module>storage-abfss</module>
     <module>storage-gcs</module>
+    <module>lakehouse-arrow</module>
+    <module>lakehouse-notebook</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -27,11 +30,18 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- A fixed time in every jar, so that the same source gives the same bytes. -->
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <arrow.version>19.0.0</arrow.version>
     <hadoop.version>3.5.0</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <parquet.version>1.17.1</parquet.version>
     <!-- Error Prone runs on all code. NullAway joins it on main source alone. -->
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
+    <!-- True in the modules that are programs or test kits, and so may bring a logger or a test library. -->
+    <bringsTools>false</bringsTools>
+    <skipNotebookJar>true</skipNotebookJar>
+    <test.flags/>
     <!-- Tests with this tag need programs that scripts/install-tools installs, or take minutes. -->
     <excludedGroups>interop</excludedGroups>
   </properties>
@@ -40,44 +50,16 @@
     <dependencies>
       <dependency>
         <groupId>dev.lakehouse</groupId>
-        <artifactId>lakehouse-api</artifactId>
+        <artifactId>lakehouse-bom</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.lakehouse</groupId>
-        <artifactId>lakehouse-core</artifactId>
-        <version>${project.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>dev.lakehouse</groupId>
         <artifactId>lakehouse-core</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
-      </dependency>
-      <dependency>
-        <groupId>dev.lakehouse</groupId>
-        <artifactId>lakehouse-testing</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.lakehouse</groupId>
-        <artifactId>compute-duckdb</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.lakehouse</groupId>
-        <artifactId>storage-s3</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.lakehouse</groupId>
-        <artifactId>storage-abfss</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.lakehouse</groupId>
-        <artifactId>storage-gcs</artifactId>
-        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.iceberg</groupId>
@@ -115,9 +97,11 @@
         <version>${hadoop.version}</version>
       </dependency>
       <dependency>
-        <groupId>com.fasterxml.jackson.core</groupId>
-        <artifactId>jackson-databind</artifactId>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
         <version>2.22.2</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>commons-codec</groupId>
@@ -240,6 +224,92 @@
         <artifactId>archunit</artifactId>
         <version>1.5.0</version>
       </dependency>
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>arrow-bom</artifactId>
+        <version>${arrow.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.testcontainers</groupId>
+        <artifactId>testcontainers-bom</artifactId>
+        <version>2.0.5</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.azure</groupId>
+        <artifactId>azure-sdk-bom</artifactId>
+        <version>1.3.8</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.google.cloud</groupId>
+        <artifactId>libraries-bom</artifactId>
+        <version>26.93.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <!-- The rest settle what other libraries disagree on. -->
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>2.50.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.azure</groupId>
+        <artifactId>msal4j</artifactId>
+        <version>1.23.1</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.21.0</version>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna</artifactId>
+        <version>5.17.0</version>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna-platform</artifactId>
+        <version>5.17.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.j2objc</groupId>
+        <artifactId>j2objc-annotations</artifactId>
+        <version>3.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.azure</groupId>
+        <artifactId>azure-core-http-jdk-httpclient</artifactId>
+        <version>1.1.4</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -278,6 +348,21 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <executions>
+            <execution>
+              <id>default-jar</id>
+              <configuration>
+                <archive>
+                  <manifest>
+                    <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                  </manifest>
+                  <manifestEntries>
+                    <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                  </manifestEntries>
+                </archive>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -291,6 +376,61 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.7.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <dependencyConvergence/>
+              </rules>
+            </configuration>
+          </execution>
+          <execution>
+            <id>users-classpath</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <skip>${bringsTools}</skip>
+              <rules>
+                <bannedDependencies>
+                  <message>A library brings its users no logging backend and no test library.</message>
+                  <excludes>
+                    <exclude>ch.qos.*</exclude>
+                    <exclude>log4j</exclude>
+                    <exclude>org.apache.logging.log4j:log4j-core</exclude>
+                    <exclude>org.slf4j</exclude>
+                    <exclude>junit</exclude>
+                    <exclude>org.junit.*</exclude>
+                    <exclude>org.assertj</exclude>
+                    <exclude>org.openjdk.jmh</exclude>
+                  </excludes>
+                  <includes>
+                    <include>org.slf4j:slf4j-api</include>
+                    <include>*:*:*:*:test</include>
+                  </includes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
@@ -343,7 +483,7 @@
             A zone with daylight saving and a locale with its own case rules: nothing may depend on either.
             Tests are too short to repay the optimizing compiler's work.
           -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Europe/Warsaw -Duser.language=tr -Duser.country=TR</argLine>
+          <argLine>${test.flags} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Europe/Warsaw -Duser.language=tr -Duser.country=TR</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
@@ -375,11 +515,42 @@
   </build>
 
   <profiles>
+    <!-- Adds what takes long to build: the Javadoc jars, and the notebook's one jar. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <skipNotebookJar>false</skipNotebookJar>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- The compiler has checked the comments. -->
+              <doclint>none</doclint>
+              <excludePackageNames>dev.lakehouse.core:dev.lakehouse.core.*:dev.lakehouse.duckdb.*</excludePackageNames>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <legacyMode>true</legacyMode>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Adds the tests against other engines and servers. -Dgroups=interop runs those alone. -->
     <profile>
       <id>interop</id>
       <properties>
         <excludedGroups/>
+        <skipNotebookJar>false</skipNotebookJar>
       </properties>
       <modules>
         <module>interop-tests</module>

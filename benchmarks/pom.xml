@@ -13,7 +13,12 @@
   <description>Times Lakehouse beside its peers. Not published.</description>
 
   <properties>
-    <arrow.version>19.0.0</arrow.version>
+    <module.name>dev.lakehouse.benchmarks</module.name>
+    <bringsTools>true</bringsTools>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>
@@ -28,6 +33,10 @@
     <dependency>
       <groupId>dev.lakehouse</groupId>
       <artifactId>storage-s3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakehouse</groupId>
+      <artifactId>lakehouse-arrow</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.lakehouse</groupId>
@@ -64,12 +73,10 @@
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-c-data</artifactId>
-      <version>${arrow.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-memory-unsafe</artifactId>
-      <version>${arrow.version}</version>
       <scope>runtime</scope>
     </dependency>
     <!-- Only to compile against: Spark runs from the jars that scripts/install-tools installs. -->
@@ -102,6 +109,11 @@
       <artifactId>scala-library</artifactId>
       <version>2.13.17</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

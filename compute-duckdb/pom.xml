@@ -12,6 +12,10 @@
   <artifactId>compute-duckdb</artifactId>
   <description>SQL in process, and the parsing of CSV and JSON.</description>
 
+  <properties>
+    <module.name>dev.lakehouse.duckdb</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lakehouse</groupId>
@@ -39,6 +43,11 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -12,6 +12,10 @@
   <artifactId>lakehouse-api</artifactId>
   <description>What users call, and the interfaces that stores and engines implement.</description>
 
+  <properties>
+    <module.name>dev.lakehouse</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.iceberg</groupId>

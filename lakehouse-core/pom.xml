@@ -12,6 +12,10 @@
   <artifactId>lakehouse-core</artifactId>
   <description>Everything that needs no query engine: metastore, local storage, reads and writes.</description>
 
+  <properties>
+    <module.name>dev.lakehouse.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lakehouse</groupId>
@@ -114,10 +118,18 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
     </dependency>
+    <!-- Only for Hadoop storage and ORC files. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
       <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <!-- Only for LakeMetrics. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <optional>true</optional>
     </dependency>
     <!-- The PostgreSQL driver's annotations, which the compiler wants to see. -->
     <dependency>

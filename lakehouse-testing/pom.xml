@@ -10,7 +10,12 @@
   </parent>
 
   <artifactId>lakehouse-testing</artifactId>
-  <description>Tests that every store has to pass, for the authors of stores.</description>
+  <description>A JUnit extension and assertions, and the tests that every store has to pass.</description>
+
+  <properties>
+    <module.name>dev.lakehouse.testing</module.name>
+    <bringsTools>true</bringsTools>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -27,6 +32,22 @@
       <artifactId>assertj-core</artifactId>
       <scope>compile</scope>
     </dependency>
+    <!-- Only for the adapters from containers. -->
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-jdbc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-minio</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>dev.lakehouse</groupId>
       <artifactId>lakehouse-core</artifactId>
@@ -41,6 +62,16 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-testkit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -12,17 +12,9 @@
   <artifactId>storage-abfss</artifactId>
   <description>Keeps a lakehouse in Azure Data Lake Storage or Blob Storage.</description>
 
-  <dependencyManagement>
-    <dependencies>
-      <dependency>
-        <groupId>com.azure</groupId>
-        <artifactId>azure-sdk-bom</artifactId>
-        <version>1.3.8</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
+  <properties>
+    <module.name>dev.lakehouse.abfss</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -78,7 +70,6 @@
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-core-http-jdk-httpclient</artifactId>
-      <version>1.1.4</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

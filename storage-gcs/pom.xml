@@ -12,17 +12,9 @@
   <artifactId>storage-gcs</artifactId>
   <description>Keeps a lakehouse in Google Cloud Storage.</description>
 
-  <dependencyManagement>
-    <dependencies>
-      <dependency>
-        <groupId>com.google.cloud</groupId>
-        <artifactId>libraries-bom</artifactId>
-        <version>26.93.0</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
+  <properties>
+    <module.name>dev.lakehouse.gcs</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

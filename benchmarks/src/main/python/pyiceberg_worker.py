@@ -114,11 +114,11 @@ def mark(job, path):
 def trial_for(job, folder):
     table = StaticTable.from_metadata(job["tableLocation"], storage(job))
     match job["operation"]:
-        case "LOAD" | "APPEND":
+        case "LOAD" | "APPEND" | "APPEND_ARROW":
             return Append(job, folder, table)
         case "LOAD_CSV":
             return LoadCsv(job, folder, table)
-        case "SCAN":
+        case "SCAN" | "SCAN_ARROW":
             return Read(lambda _: table.scan())
         case "SCAN_FILTERED":
             condition = And(

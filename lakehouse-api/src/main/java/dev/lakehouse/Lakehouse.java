@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.lakehouse.spi.LakehouseProvider;
 import dev.lakehouse.spi.LakehouseSettings;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
+import javax.sql.DataSource;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Catalog;
 import org.jspecify.annotations.Nullable;
@@ -150,6 +154,18 @@ public interface Lakehouse extends AutoCloseable {
     Rows rows(Schema schema, Iterable<?> objects);
 
     /**
+     * Views a query of another database as {@code Rows}, which are streamed. Each terminal call runs it afresh.
+     *
+     * <pre>{@code
+     * lake.newTable("crm.people").createFrom(lake.rows(dataSource, "select * from people"));
+     * }</pre>
+     */
+    Rows rows(DataSource database, String query, @Nullable Object @Nullable ... parameters);
+
+    /** Views what is left of a JDBC result as {@code Rows}, which are streamed and can be read once. The caller closes the result. */
+    Rows rows(ResultSet result);
+
+    /**
      * Creates an empty namespace.
      *
      * @throws AlreadyExistsException if it exists
@@ -201,6 +217,8 @@ public interface Lakehouse extends AutoCloseable {
         private @Nullable String name;
         private Compute compute = Compute.embedded();
         private ProgressListener progress = report -> {};
+        private final List<LakeListener> listeners = new ArrayList<>();
+        private Clock clock = Clock.systemUTC();
         private boolean readOnly;
         private boolean upgradeMetastore;
         private @Nullable Integer workers;
@@ -267,6 +285,21 @@ public interface Lakehouse extends AutoCloseable {
             return this;
         }
 
+        /** Adds a listener for commits, scans and jobs. */
+        public Builder listener(LakeListener listener) {
+            listeners.add(requireNonNull(listener, "listener"));
+            return this;
+        }
+
+        /**
+         * Sets the clock that dates snapshots, and by which snapshots, refs and retained rows grow old. It is for tests. A commit
+         * fails if the clock is ahead of the system's, or behind the table's last commit.
+         */
+        public Builder clock(Clock clock) {
+            this.clock = requireNonNull(clock, "clock");
+            return this;
+        }
+
         /**
          * Runs queued jobs from the start, whoever submits them. A worker starts a job only while fewer than {@code count} are running
          * in all processes together, and 0 leaves them to others. Unset, there is one worker, which starts once this lakehouse submits or
@@ -316,6 +349,8 @@ public interface Lakehouse extends AutoCloseable {
                             readOnly,
                             upgradeMetastore,
                             progress,
+                            List.copyOf(listeners),
+                            clock,
                             workers,
                             jobTiming,
                             maintenance));

@@ -51,6 +51,8 @@ record Case(
             of("scan-filtered", SCAN_FILTERED, LINEITEM, 21, Goal.times(2), PYICEBERG),
             of("lookup", LOOKUP, LINEITEM, 41, Goal.times(2), DUCKDB, PYICEBERG),
             of("append", APPEND, LINEITEM, 7, Goal.times(2).bytesAtMost(1.05), PYICEBERG, DUCKDB),
+            of("scan-arrow", Operation.SCAN_ARROW, LINEITEM, 7, Goal.times(1.5), PYICEBERG),
+            of("append-arrow", Operation.APPEND_ARROW, LINEITEM, 7, Goal.times(1.5), PYICEBERG),
             of("append-records", APPEND_RECORDS, LINEITEM, 5, Goal.times(3), ICEBERG_JAVA),
             of("append-nulls", APPEND_RECORDS, NULLS, 5, Goal.times(3), ICEBERG_JAVA),
             of("scan-nulls", SCAN_RECORDS, NULLS, 5, Goal.times(3), ICEBERG_JAVA),

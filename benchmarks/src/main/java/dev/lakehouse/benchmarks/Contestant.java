@@ -25,27 +25,22 @@ enum Contestant {
     DUCKDB,
     SPARK;
 
+    private static final String OPEN_TO_ARROW = "--add-opens=java.base/java.nio=ALL-UNNAMED";
+
     /** Returns the command that does an operation, given a job's folder as one more argument. */
     List<String> command(Operation operation, Commands commands) throws IOException, InterruptedException {
         return switch (this) {
             case LAKEHOUSE ->
                 switch (operation) {
                     case LOAD -> commands.worker(LakehouseWorker.class, List.of());
+                    case SCAN_ARROW, APPEND_ARROW -> ours(commands, operation, OPEN_TO_ARROW);
                     case COLD_START -> commands.coreProgram(LakehouseColdStart.class, Commands.ourOptions());
-                    default ->
-                        commands.worker(
-                                LakehouseWorker.class,
-                                Stream.concat(Commands.readyHeap(operation).stream(), Commands.ourOptions().stream())
-                                        .toList());
+                    default -> ours(commands, operation);
                 };
-            case UNDELETED ->
-                commands.worker(
-                        LakehouseWorker.class,
-                        Stream.concat(Commands.readyHeap(operation).stream(), Stream.of("-Dbenchmarks.undeleted=true"))
-                                .toList());
+            case UNDELETED -> ours(commands, operation, "-Dbenchmarks.undeleted=true");
             case ICEBERG_JAVA -> commands.worker(IcebergWorker.class, Commands.readyHeap(operation));
             case PYICEBERG -> commands.python("pyiceberg", "pyiceberg_worker.py");
-            case DUCKDB -> commands.worker(DuckDbWorker.class, List.of("--add-opens=java.base/java.nio=ALL-UNNAMED"));
+            case DUCKDB -> commands.worker(DuckDbWorker.class, List.of(OPEN_TO_ARROW));
             case SPARK ->
                 commands.sparkProgram(
                         switch (operation.kind()) {
@@ -55,6 +50,14 @@ enum Contestant {
                             default -> SparkChanges.class;
                         });
         };
+    }
+
+    private static List<String> ours(Commands commands, Operation operation, String... options) {
+        return commands.worker(
+                LakehouseWorker.class,
+                Stream.of(Commands.readyHeap(operation), List.of(options), Commands.ourOptions())
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     boolean generatesRows() {

@@ -152,6 +152,8 @@ class CsvTest extends LoadingTest {
         assertThat(loaded(numbers, load -> load.decimalMark(','))).containsExactly("a long; b string", "1234 x");
         assertThat(loaded(numbers, load -> load.decimalMark('.'))).contains("1.234 x");
 
+        failure(file("list.csv", "a,b\n1.234,\"1,2\"\n")).hasMessageContaining("decimalMark");
+
         Path latin = file("latin.csv", ("a,b\n" + "1,x\n".repeat(90_000) + "2,Zoë\n").getBytes(ISO_8859_1));
         failure(latin).hasMessageContainingAll("line 90002", "not UTF-8", "encoding(");
         assertThat(loaded(latin, load -> load.encoding(ISO_8859_1))).endsWith("2 Zoë");

@@ -2,11 +2,14 @@ package dev.lakehouse.spi;
 
 import dev.lakehouse.Compute;
 import dev.lakehouse.JobTiming;
+import dev.lakehouse.LakeListener;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.MaintenancePolicy;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.ProgressListener;
 import dev.lakehouse.Storage;
+import java.time.Clock;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,8 @@ public record LakehouseSettings(
         boolean readOnly,
         boolean upgradeMetastore,
         ProgressListener progress,
+        List<LakeListener> listeners,
+        Clock clock,
         @Nullable Integer workers,
         JobTiming jobTiming,
         @Nullable MaintenancePolicy maintenance) {}

@@ -25,6 +25,7 @@ class ArchitectureTest {
             "metastore",
             "commit",
             "rows",
+            "jdbc",
             "read",
             "write",
             "change",

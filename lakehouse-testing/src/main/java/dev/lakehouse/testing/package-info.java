@@ -1,4 +1,4 @@
-/** JUnit 5 tests that every store has to pass, and a proxy that makes its network fail. */
+/** What tests of programs that use a lakehouse need, and the tests that every store has to pass. */
 @NullMarked
 package dev.lakehouse.testing;
 

@@ -3,8 +3,7 @@ package dev.lakehouse.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakehouse.Checkup;
-import dev.lakehouse.core.Server;
-import dev.lakehouse.core.Tools;
+import dev.lakehouse.core.Minio;
 import dev.lakehouse.spi.Store;
 import dev.lakehouse.testing.FaultyProxy;
 import java.io.IOException;
@@ -12,7 +11,6 @@ import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,31 +26,12 @@ import software.amazon.awssdk.services.sts.model.Credentials;
 @Tag("interop")
 class MinioTest extends S3Contract {
     private static final String ROLE = "arn:aws:iam::123456789012:role/lake";
-    private static final int PORT = withBucket(Server.start("minio", MinioTest::command));
-
-    private static ProcessBuilder command(int port) {
-        ProcessBuilder minio = new ProcessBuilder(
-                Tools.find("minio").resolve("bin/minio").toString(),
-                "server",
-                "--address",
-                "127.0.0.1:" + port,
-                "target/minio-" + UUID.randomUUID());
-        minio.environment()
-                .putAll(Map.of(
-                        "MINIO_ROOT_USER",
-                        KEY_ID,
-                        "MINIO_ROOT_PASSWORD",
-                        SECRET,
-                        "MINIO_KMS_SECRET_KEY",
-                        "lake-key:" + java.util.Base64.getEncoder().encodeToString(bytes(32)),
-                        "MINIO_UPDATE",
-                        "off",
-                        "MINIO_BROWSER",
-                        "off",
-                        "MINIO_CALLHOME_ENABLE",
-                        "off"));
-        return minio;
-    }
+    private static final int PORT = withBucket(Minio.start(
+            KEY_ID,
+            SECRET,
+            Map.of(
+                    "MINIO_KMS_SECRET_KEY",
+                    "lake-key:" + java.util.Base64.getEncoder().encodeToString(bytes(32)))));
 
     @Override
     protected int serverPort() {

@@ -75,6 +75,8 @@ public final class LakehouseWorker {
                 Rows columns = columns(lake, data, data.type());
                 yield once(job, lake, table -> table.append(columns));
             }
+            case APPEND_ARROW -> LakehouseArrow.append(job, lake, columns(lake, data, data.type()));
+            case SCAN_ARROW -> LakehouseArrow.scan(lake.table(TABLE));
             case APPEND_RECORDS -> {
                 List<?> records = data.rows().toList();
                 yield once(job, lake, table -> table.append(records));

@@ -5,11 +5,13 @@ public enum Operation {
     /** Writes the table that reads are timed on, once and by any means. */
     LOAD(Kind.WRITE),
     APPEND(Kind.WRITE),
+    APPEND_ARROW(Kind.WRITE),
     APPEND_RECORDS(Kind.WRITE),
     COMMIT(Kind.COMMITS),
     COMMIT_CONTENDED(Kind.COMMITS),
     COMMIT_HISTORY(Kind.COMMITS),
     SCAN(Kind.READ),
+    SCAN_ARROW(Kind.READ),
     SCAN_RECORDS(Kind.READ),
     SCAN_FILTERED(Kind.READ),
     LOOKUP(Kind.READ),

@@ -2,8 +2,12 @@ package dev.lakehouse.core.column;
 
 import dev.lakehouse.UnsupportedFeatureException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
 
 /** Refuses, before any work starts, the types that vectors cannot hold. */
 public final class SupportedTypes {
@@ -16,6 +20,14 @@ public final class SupportedTypes {
         for (NestedField column : columns) {
             check(column.type(), column.name(), 1);
         }
+    }
+
+    /** Gives columns from elsewhere their ids. */
+    public static Schema numbered(List<NestedField> columns) {
+        check(columns);
+        return new Schema(TypeUtil.assignFreshIds(StructType.of(columns), new AtomicInteger()::incrementAndGet)
+                .asStructType()
+                .fields());
     }
 
     private static void check(Type type, String column, int depth) {

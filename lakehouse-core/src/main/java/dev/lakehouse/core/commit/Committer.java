@@ -3,13 +3,17 @@ package dev.lakehouse.core.commit;
 import dev.lakehouse.Commit;
 import dev.lakehouse.CommitConflictException;
 import dev.lakehouse.CommitUnknownException;
+import dev.lakehouse.LakeEvent;
+import dev.lakehouse.core.flow.Events;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.storage.PendingSyncs;
 import dev.lakehouse.spi.Store;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 
@@ -19,10 +23,14 @@ final class Committer {
     private final Store io;
     private final Workers workers;
 
+    private final Timeline timeline;
+    private final Events events;
     private final Turns commits = new Turns();
     private final Turns changes = new Turns();
 
-    Committer(Directory directory, Store io, Workers workers) {
+    Committer(Directory directory, Store io, Workers workers, Timeline timeline, Events events) {
+        this.timeline = timeline;
+        this.events = events;
         this.directory = directory;
         this.io = io;
         this.workers = workers;
@@ -34,6 +42,10 @@ final class Committer {
 
     Store io() {
         return io;
+    }
+
+    Timeline timeline() {
+        return timeline;
     }
 
     PendingSyncs newSyncs() {
@@ -108,7 +120,8 @@ final class Committer {
                 .map(table -> new Draft(
                         table.name(),
                         table.exists() ? directory.reload(table.name(), table.metadata()) : table.metadata(),
-                        syncs))
+                        syncs,
+                        timeline))
                 .toList();
         try {
             T result = change.apply(drafts);
@@ -116,7 +129,7 @@ final class Committer {
                     drafts.stream().map(Draft::toUpdate).toList();
             if (updates.size() > 1
                     || !updates.get(0).next().equals(updates.get(0).base())) {
-                directory.publish(updates, syncs);
+                publish(updates, syncs);
             }
             return result;
         } catch (RuntimeException e) {
@@ -125,5 +138,24 @@ final class Committer {
             }
             throw e;
         }
+    }
+
+    /** Does as {@link Directory#publish} does, and tells the listeners. */
+    List<TableMetadata> publish(List<Directory.Update> updates, PendingSyncs syncs) {
+        long start = System.nanoTime();
+        List<TableMetadata> versions;
+        try {
+            versions = directory.publish(updates, syncs);
+        } catch (CommitFailedException e) {
+            updates.forEach(update -> events.tell(
+                    () -> new LakeEvent.CommitContended(update.name().toString())));
+            throw e;
+        }
+        Duration took = Duration.ofNanos(System.nanoTime() - start);
+        updates.stream()
+                .filter(update -> !update.next().equals(update.base()))
+                .forEach(update -> events.tell(
+                        () -> new LakeEvent.Committed(update.name().toString(), update.newSnapshots(), took)));
+        return versions;
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
@@ -24,7 +25,13 @@ public interface Directory extends AutoCloseable {
      *
      * @param pinned whether the change rests on rows that were read, so that a commit to any branch is a conflict
      */
-    record Update(TableIdentifier name, @Nullable TableMetadata base, TableMetadata next, boolean pinned) {}
+    record Update(TableIdentifier name, @Nullable TableMetadata base, TableMetadata next, boolean pinned) {
+        List<Snapshot> newSnapshots() {
+            return next.snapshots().stream()
+                    .filter(snapshot -> base == null || base.snapshot(snapshot.snapshotId()) == null)
+                    .toList();
+        }
+    }
 
     /** Returns the catalog's name. */
     String name();

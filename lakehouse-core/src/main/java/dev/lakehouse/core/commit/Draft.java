@@ -21,6 +21,7 @@ final class Draft implements TableOperations {
     private final TableIdentifier name;
     private final TableMetadata start;
     private final PendingSyncs syncs;
+    private final Timeline timeline;
     private final Queue<String> written = new ConcurrentLinkedQueue<>();
     private final Queue<Long> reservedSnapshotIds = new ArrayDeque<>();
     private volatile TableMetadata current;
@@ -28,10 +29,11 @@ final class Draft implements TableOperations {
     private boolean pinned;
 
     Draft(TableIdentifier name, TableMetadata start, Store storage) {
-        this(name, start, PendingSyncs.none(storage));
+        this(name, start, PendingSyncs.none(storage), Timeline.SYSTEM);
     }
 
-    Draft(TableIdentifier name, TableMetadata start, PendingSyncs syncs) {
+    Draft(TableIdentifier name, TableMetadata start, PendingSyncs syncs, Timeline timeline) {
+        this.timeline = timeline;
         this.name = name;
         this.start = start;
         this.current = start;
@@ -75,7 +77,7 @@ final class Draft implements TableOperations {
     void update(Consumer<TableMetadata.Builder> change) {
         TableMetadata.Builder next = TableMetadata.buildFrom(current);
         change.accept(next);
-        current = next.build();
+        commit(current, next.build());
     }
 
     /** Gives the next snapshot an id that was chosen beforehand, so that it is the same in every attempt. */
@@ -107,7 +109,7 @@ final class Draft implements TableOperations {
         if (!base.equals(current)) {
             throw new org.apache.iceberg.exceptions.CommitFailedException("Cannot commit: stale table metadata");
         }
-        current = next;
+        current = next.equals(base) ? next : timeline.stamp(base, next);
     }
 
     @Override

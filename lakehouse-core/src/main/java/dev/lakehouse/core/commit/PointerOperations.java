@@ -45,9 +45,11 @@ final class PointerOperations implements TableOperations {
     public void commit(@Nullable TableMetadata base, TableMetadata next) {
         if (!next.equals(base)) {
             DoubledFiles.check(next, io);
+            // What has a file already is being registered, and keeps its dates.
+            TableMetadata dated =
+                    next.metadataFileLocation() == null ? committer.timeline().stamp(base, next) : next;
             current = committer
-                    .directory()
-                    .publish(List.of(new Directory.Update(name, base, next, false)), committer.newSyncs())
+                    .publish(List.of(new Directory.Update(name, base, dated, false)), committer.newSyncs())
                     .get(0);
         }
     }

@@ -95,7 +95,7 @@ public final class TableVersion {
         return at(other, io);
     }
 
-    TableVersion at(TableMetadata other, Store files) {
+    public TableVersion at(TableMetadata other, Store files) {
         return new TableVersion(name, other, files, destination);
     }
 

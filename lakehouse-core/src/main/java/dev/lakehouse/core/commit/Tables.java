@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import dev.lakehouse.Commit;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.core.flow.Caches;
+import dev.lakehouse.core.flow.Events;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.metastore.Identifiers;
@@ -55,10 +56,10 @@ public final class Tables {
     /** By the table's name, UUID and branch, so that an append never joins those to a namesake. */
     private final Cache<List<Object>, AppendQueue> queues = Caches.whileInUse();
 
-    public Tables(Directory directory, Store store, String warehouse, Workers workers) {
+    public Tables(Directory directory, Store store, Workers workers, Timeline timeline, Events events) {
         this.directory = directory;
-        this.warehouse = warehouse;
-        this.committer = new Committer(directory, store, workers);
+        this.warehouse = directory.warehouse();
+        this.committer = new Committer(directory, store, workers, timeline, events);
     }
 
     public boolean exists(TableIdentifier name) {
@@ -121,6 +122,10 @@ public final class Tables {
 
     public Directory directory() {
         return directory;
+    }
+
+    public Timeline timeline() {
+        return committer.timeline();
     }
 
     public Transaction newTransaction() {

@@ -6,6 +6,7 @@ import dev.lakehouse.CommitUnknownException;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakehouseException;
 import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.storage.PendingSyncs;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -115,7 +116,9 @@ public final class Transaction {
             this.working = new Draft(
                     pinned.name(),
                     pinned.metadata(),
-                    tables.operations(pinned.name(), pinned.metadata()).io());
+                    PendingSyncs.none(
+                            tables.operations(pinned.name(), pinned.metadata()).io()),
+                    tables.timeline());
         }
 
         @Override

@@ -14,6 +14,11 @@ public record BatchSource(Schema schema, OptionalLong totalRows, Cursor<StructVe
     /** The rows in a full batch. Pages hold as many by default, so that a batch is a page and nothing is copied. */
     public static final int BATCH_ROWS = 20_000;
 
+    /** Returns the same rows, as another cursor gives them. */
+    public BatchSource with(Cursor<StructVector> same) {
+        return new BatchSource(schema, totalRows, same);
+    }
+
     /** Keeps the first rows, and stops the work as soon as it has them. */
     public BatchSource limit(long rows) {
         if (rows == Long.MAX_VALUE) {

@@ -9,6 +9,7 @@ import dev.lakehouse.MaintenanceResult;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.commit.Directory;
+import dev.lakehouse.core.flow.Events;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobQueue implements Jobs, AutoCloseable {
     private final LakehouseSettings settings;
     private final Directory directory;
+    private final Events events;
     private final Function<TableIdentifier, Subject> subjects;
     private @Nullable Parts parts;
     private @Nullable Dispatcher dispatcher;
@@ -32,9 +34,19 @@ public final class JobQueue implements Jobs, AutoCloseable {
     private boolean closed;
 
     /** What the queue's threads work with. {@code subjects} opens the latest version of a table. */
-    record Parts(JobTable table, JobJson json, JobTiming timing, Function<TableIdentifier, Subject> subjects) {}
+    record Parts(
+            JobTable table,
+            JobJson json,
+            JobTiming timing,
+            Events events,
+            Function<TableIdentifier, Subject> subjects) {}
 
-    public JobQueue(LakehouseSettings settings, Directory directory, Function<TableIdentifier, Subject> subjects) {
+    public JobQueue(
+            LakehouseSettings settings,
+            Directory directory,
+            Events events,
+            Function<TableIdentifier, Subject> subjects) {
+        this.events = events;
         this.settings = settings;
         this.directory = directory;
         this.subjects = subjects;
@@ -67,7 +79,7 @@ public final class JobQueue implements Jobs, AutoCloseable {
                     .orElseThrow(
                             () -> new UnsupportedFeatureException(
                                     "A REST catalog has no job queue, and so no automatic maintenance either. Call run() in place of submit()."));
-            parts = new Parts(table, new JobJson(), settings.jobTiming(), subjects);
+            parts = new Parts(table, new JobJson(), settings.jobTiming(), events, subjects);
         }
         return parts;
     }

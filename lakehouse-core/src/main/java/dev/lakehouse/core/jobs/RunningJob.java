@@ -2,6 +2,7 @@ package dev.lakehouse.core.jobs;
 
 import dev.lakehouse.AlreadyExistsException;
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.LakeEvent;
 import dev.lakehouse.LakehouseException;
 import dev.lakehouse.MaintenanceResult;
 import dev.lakehouse.NotFoundException;
@@ -36,7 +37,9 @@ final class RunningJob {
         this.thread = new Thread(
                 () -> {
                     try {
+                        long start = System.nanoTime();
                         attempt();
+                        tell(Duration.ofNanos(System.nanoTime() - start));
                     } catch (RuntimeException e) {
                         LoggerFactory.getLogger(RunningJob.class)
                                 .warn(
@@ -65,6 +68,12 @@ final class RunningJob {
         }
         finishWork();
         queue.table().succeed(claim, queue.json().write(result));
+    }
+
+    private void tell(Duration took) {
+        queue.events()
+                .tell(() -> new LakeEvent.JobRan(
+                        queue.json().status(queue.table().find(claim.id()).orElseThrow()), took));
     }
 
     private MaintenanceResult work() {

@@ -1,5 +1,7 @@
 package dev.lakehouse.core.lake;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakehouse.Checkup;
 import dev.lakehouse.Commit;
 import dev.lakehouse.Filter;
@@ -10,6 +12,8 @@ import dev.lakehouse.LakeTransaction;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Rows;
 import dev.lakehouse.TableBuilder;
+import dev.lakehouse.core.jdbc.JdbcQuery;
+import dev.lakehouse.core.jdbc.JdbcResult;
 import dev.lakehouse.core.load.Load;
 import dev.lakehouse.core.load.LoadBuilder;
 import dev.lakehouse.core.mapping.JavaSchema;
@@ -17,11 +21,13 @@ import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.rows.ObjectRows;
 import dev.lakehouse.core.storage.LocalPaths;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -159,6 +165,17 @@ final class EmbeddedLakehouse implements Lakehouse {
     @Override
     public Rows rows(Schema schema, Iterable<?> objects) {
         return new ObjectRows(parts.rows(), schema, objects);
+    }
+
+    @Override
+    public Rows rows(DataSource database, String query, @Nullable Object @Nullable ... parameters) {
+        return new JdbcQuery(
+                parts.rows(), requireNonNull(database, "database"), (Filter.Sql) Filter.sql(query, parameters));
+    }
+
+    @Override
+    public Rows rows(ResultSet result) {
+        return JdbcResult.rows(parts.rows(), result);
     }
 
     @Override

@@ -2,14 +2,17 @@ package dev.lakehouse.core.lake;
 
 import dev.lakehouse.Compute;
 import dev.lakehouse.Metastore;
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.commit.MetadataFiles;
 import dev.lakehouse.core.commit.RestDirectory;
 import dev.lakehouse.core.commit.SqlDirectory;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Tables;
+import dev.lakehouse.core.commit.Timeline;
 import dev.lakehouse.core.commit.Transaction;
 import dev.lakehouse.core.fetch.Fetcher;
+import dev.lakehouse.core.flow.Events;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.jobs.JobQueue;
@@ -48,6 +51,11 @@ record Parts(
     private static final int UPLOAD_DIVISOR = 8;
 
     static Parts open(LakehouseSettings settings) {
+        Timeline timeline = new Timeline(settings.clock());
+        if (!timeline.isSystem() && settings.metastore() instanceof Metastore.Rest) {
+            throw new UnsupportedFeatureException("A REST catalog keeps its own time, so it cannot be given a clock.");
+        }
+        Events events = new Events(settings.listeners());
         Workers workers = new Workers((Compute.Embedded) settings.compute());
         Store opened = Failures.translating(
                 "open the storage " + settings.storage().location(),
@@ -68,12 +76,12 @@ record Parts(
         }
         Workbench.Pool workbenches = new Workbench.Pool(workers.threads() + 1);
         Mappers mappers = new Mappers(workers);
-        Tables tables = new Tables(directory, store, directory.warehouse(), workers);
+        Tables tables = new Tables(directory, store, workers, timeline, events);
         ReadContext reads = new ReadContext(workers, workbenches, new Fetcher(workers, store.isRemote()), mappers);
         WriteContext writes = new WriteContext(
                 workers,
                 workbenches,
-                new RowsContext(mappers, settings.progress(), new SingleFile(workers, workbenches)));
+                new RowsContext(mappers, settings.progress(), events, new SingleFile(workers, workbenches)));
         Parts parts = new Parts(
                 settings,
                 directory,
@@ -81,7 +89,8 @@ record Parts(
                 tables,
                 reads,
                 writes,
-                new JobQueue(settings, directory, name -> new Subject(tables.latest(name), tables, reads, writes)));
+                new JobQueue(
+                        settings, directory, events, name -> new Subject(tables.latest(name), tables, reads, writes)));
         try {
             parts.jobs().open();
         } catch (RuntimeException e) {
@@ -127,6 +136,7 @@ record Parts(
 
     void checkWritable() {
         checkOpen();
+        rows().events().checkNotListening();
         if (settings.readOnly()) {
             throw Failures.readOnly();
         }

@@ -15,11 +15,11 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** Checks the values of a user's file against the type that the file itself declares. */
-final class StoredValues {
+public final class StoredValues {
     private StoredValues() {}
 
     /** Returns the first row whose value its type does not allow, or -1. */
-    static int firstInvalid(Vector values) {
+    public static int firstInvalid(Vector values) {
         Type type = values.type();
         if (type.typeId() == Type.TypeID.STRING) {
             Vector distinct = values instanceof DictionaryVector encoded

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
@@ -83,10 +84,12 @@ public final class Mappers {
             }
             return Cursor.over(cut);
         });
-        // Cached rows outlive the workers.
-        return workers.isOpen()
-                ? ReadAhead.map(workers, parts, part -> make(part, getter))
-                : parts.map(part -> make(part, getter));
+        return ahead(parts, part -> make(part, getter));
+    }
+
+    /** Converts items on the workers, a little ahead of the reader, unless they are cached rows that have outlived those. */
+    public <S, T> Cursor<T> ahead(Cursor<S> items, Function<? super S, ? extends T> convert) {
+        return workers.isOpen() ? ReadAhead.map(workers, items, convert) : items.map(convert);
     }
 
     @SuppressWarnings("unchecked") // The getter was chosen for the class.

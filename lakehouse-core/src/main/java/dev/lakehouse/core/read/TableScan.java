@@ -117,7 +117,7 @@ public final class TableScan extends BatchRows implements LakeScan {
 
     @Override
     public long count() {
-        return pin().count(limit, this::reporting);
+        return counting(() -> pin().count(limit, this::reporting));
     }
 
     @Override

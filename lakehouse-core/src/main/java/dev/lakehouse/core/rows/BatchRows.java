@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -27,8 +28,34 @@ public abstract class BatchRows implements Rows {
         this.context = context;
     }
 
+    public static BatchRows of(Rows rows) {
+        if (rows instanceof BatchRows ours) {
+            return ours;
+        }
+        throw new InvalidInputException("These rows are a " + rows.getClass().getName()
+                + ", which no lakehouse has made. Pass them through lake.rows(schema, objects).");
+    }
+
     /** Starts one read of the rows. The caller closes its batches. */
     public abstract BatchSource open();
+
+    /** Does as {@link #open()} does, for a read that a user has asked for and that listeners hear of. */
+    public final BatchSource read() {
+        return new WatchedRead(context.events(), task()).open(this::open);
+    }
+
+    /** Does as {@link #read()} does, and reports progress. */
+    public final BatchSource stepwise() {
+        return reporting(read());
+    }
+
+    /** Tells the listeners of a count that needs no batches. */
+    protected final long counting(LongSupplier count) {
+        WatchedRead read = new WatchedRead(context.events(), task());
+        long rows = read.step(count::getAsLong);
+        read.end(false);
+        return rows;
+    }
 
     /** Names the work for a progress listener. It does no I/O. */
     protected abstract String task();
@@ -36,7 +63,7 @@ public abstract class BatchRows implements Rows {
     @Override
     public long count() {
         LongAdder rows = new LongAdder();
-        reporting(open()).batches().drain(batch -> rows.add(batch.size()));
+        stepwise().batches().drain(batch -> rows.add(batch.size()));
         return rows.sum();
     }
 
@@ -59,7 +86,7 @@ public abstract class BatchRows implements Rows {
 
     @Override
     public final <T> Stream<T> stream(Class<T> type) {
-        BatchSource source = reporting(open());
+        BatchSource source = stepwise();
         try {
             Cursor<List<T>> parts;
             if (type == Row.class) {
@@ -80,14 +107,14 @@ public abstract class BatchRows implements Rows {
 
     @Override
     public final void forEachBatch(Consumer<? super Batch> action) {
-        BatchSource source = reporting(open());
+        BatchSource source = stepwise();
         Header header = new Header(source.schema(), context.mappers());
         source.batches().drain(batch -> action.accept(new VectorBatch(header, batch)));
     }
 
     @Override
     public final Rows cache() {
-        BatchSource source = reporting(open());
+        BatchSource source = stepwise();
         List<StructVector> batches = new ArrayList<>();
         source.batches().drain(batches::add);
         return new CachedRows(context, source.schema(), batches);
@@ -95,12 +122,12 @@ public abstract class BatchRows implements Rows {
 
     @Override
     public final long export(Path file) {
-        return Export.run(context, () -> reporting(open()), file, null);
+        return Export.run(context, this::stepwise, file, null);
     }
 
     @Override
     public final long export(Path file, ExportFormat format) {
-        return Export.run(context, () -> reporting(open()), file, requireNonNull(format, "format"));
+        return Export.run(context, this::stepwise, file, requireNonNull(format, "format"));
     }
 
     @Override
@@ -117,14 +144,11 @@ public abstract class BatchRows implements Rows {
         if (maxRows < 0) {
             throw new InvalidInputException("The number of rows to show is " + maxRows + ", and cannot be negative.");
         }
-        return new Preview(open().limit(maxRows + 1L), maxRows);
+        return new Preview(read().limit(maxRows + 1L), maxRows);
     }
 
     protected final BatchSource reporting(BatchSource source) {
         ProgressMeter meter = new ProgressMeter(context.progress(), task(), source.totalRows());
-        return new BatchSource(
-                source.schema(),
-                source.totalRows(),
-                source.batches().map(meter::count).onClose(meter::finish));
+        return source.with(source.batches().map(meter::count).onClose(meter::finish));
     }
 }

@@ -71,18 +71,7 @@ final class Preview {
     }
 
     String toHtml() {
-        StringBuilder html = new StringBuilder(
-                "<table>\n<caption style=\"caption-side:bottom;text-align:left\">" + caption + "</caption>\n<thead>");
-        html.append(htmlLine("th", names)).append("</thead>\n<tbody>\n");
-        rows.forEach(row -> html.append(htmlLine("td", row)).append('\n'));
-        return html.append("</tbody>\n</table>").toString();
-    }
-
-    private String htmlLine(String tag, List<String> cells) {
-        return IntStream.range(0, cells.size())
-                .mapToObj(column -> "<" + tag + " style=\"text-align:" + (isNumeric(column) ? "right" : "left") + "\">"
-                        + escape(cells.get(column)) + "</" + tag + ">")
-                .collect(Collectors.joining("", "<tr>", "</tr>"));
+        return new HtmlTable(names, rows, this::isNumeric, caption).toHtml();
     }
 
     private boolean isNumeric(int column) {
@@ -94,13 +83,5 @@ final class Preview {
 
     private static int width(String text) {
         return text.codePointCount(0, text.length());
-    }
-
-    private static String escape(String text) {
-        return text.replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-                .replace("\"", "&quot;")
-                .replace("'", "&#39;");
     }
 }

@@ -2,6 +2,7 @@ package dev.lakehouse.core.storage;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.Storage;
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.spi.Store;
 import dev.lakehouse.spi.StoreProvider;
 import java.util.Map;
@@ -29,7 +30,13 @@ public final class HadoopProvider implements StoreProvider {
     private record Folder(String location, Map<String, String> settings) implements Storage {
         @Override
         public Store open(Store.Context context) {
-            return new HadoopStore(location, settings);
+            try {
+                return new HadoopStore(location, settings);
+            } catch (NoClassDefFoundError e) {
+                throw new UnsupportedFeatureException(
+                        "Hadoop storage needs more of Hadoop. Add the dependency org.apache.hadoop:hadoop-client-runtime.",
+                        e);
+            }
         }
 
         @Override

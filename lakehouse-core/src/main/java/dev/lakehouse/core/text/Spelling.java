@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
 record Spelling(@Nullable Boolean decimalComma, @Nullable Boolean monthFirst, boolean pointByDefault) {
     /** A column's own values decide, and otherwise those of all columns together. */
     static Spelling of(Evidence own, Set<Trait> all, boolean semicolons) {
+        // Another column's "1,2" may be a list, and without semicolons is too little to make 1.234 a thousand times
+        // more.
+        boolean alone = !semicolons && own.has(Trait.POINT_OR_GROUP) && all.contains(Trait.COMMA);
         return new Spelling(
-                choose(own, all, Trait.COMMA, Trait.POINT),
+                choose(own, alone ? Set.of() : all, Trait.COMMA, Trait.POINT),
                 choose(own, all, Trait.MONTH_FIRST, Trait.DAY_FIRST),
                 !semicolons && !all.contains(Trait.COMMA) && !own.has(Trait.COMMA));
     }

@@ -117,7 +117,7 @@ public abstract class Source implements AutoCloseable {
 
         @Override
         public BatchSource open(Schema schema) {
-            BatchSource source = rows.open();
+            BatchSource source = rows.read();
             try {
                 return new BatchSource(
                         schema,

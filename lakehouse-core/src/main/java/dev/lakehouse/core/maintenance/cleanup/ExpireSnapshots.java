@@ -7,7 +7,7 @@ import dev.lakehouse.MaintenanceResult.FilesRemoved;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.core.commit.Revision;
 import dev.lakehouse.core.commit.StaleRead;
-import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.commit.Timeline;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
 import java.time.Duration;
@@ -79,12 +79,12 @@ public record ExpireSnapshots(
     /** Returns how many snapshots would go, from the metadata alone. */
     public int count(Subject subject) {
         return subject.metadata().snapshots().size()
-                - outcome(subject.table()).snapshots().size();
+                - outcome(subject).snapshots().size();
     }
 
     /** Returns the table as it would be after the expiry. */
-    private TableMetadata outcome(TableVersion version) {
-        TableMetadata table = version.metadata();
+    private TableMetadata outcome(Subject subject) {
+        TableMetadata table = subject.metadata();
         if (!ids.isEmpty()) {
             table.refs().forEach((name, ref) -> {
                 if (ids.contains(ref.snapshotId())) {
@@ -98,14 +98,17 @@ public record ExpireSnapshots(
                             .collect(Collectors.toSet()))
                     .build();
         }
-        Table draft = version.draft();
+        Timeline time = subject.tables().timeline();
+        long lag = time.lag();
+        Table draft = subject.table().at(Timeline.delayed(table, lag)).draft();
         org.apache.iceberg.ExpireSnapshots expiry =
                 draft.expireSnapshots().cleanupLevel(org.apache.iceberg.ExpireSnapshots.CleanupLevel.NONE);
         if (age != null) {
             // An age of zero takes in what was committed within this millisecond.
-            expiry.expireOlderThan(System.currentTimeMillis() - TimeUnit.MILLISECONDS.convert(age) + 1);
+            expiry.expireOlderThan(time.clock().millis() + lag - TimeUnit.MILLISECONDS.convert(age) + 1);
         } else if (before != null) {
-            expiry.expireOlderThan(TimeUnit.MILLISECONDS.convert(Duration.between(Instant.EPOCH, before)));
+            expiry.expireOlderThan(TimeUnit.MILLISECONDS.convert(
+                    Duration.between(Instant.EPOCH, before).plusMillis(lag)));
         }
         if (keepLast != null) {
             expiry.retainLast(keepLast);
@@ -117,7 +120,7 @@ public record ExpireSnapshots(
     private Expired expire(Subject subject, boolean dryRun) {
         Territory.check(subject);
         TableMetadata table = subject.metadata();
-        TableMetadata planned = outcome(subject.table());
+        TableMetadata planned = outcome(subject);
         List<Snapshot> expired = table.snapshots().stream()
                 .filter(snapshot -> planned.snapshot(snapshot.snapshotId()) == null)
                 .toList();
@@ -147,7 +150,7 @@ public record ExpireSnapshots(
 
     /** A rollback or a new tag may have made a snapshot wanted again. */
     private void forget(List<Snapshot> expired, List<String> refs, Subject latest, Revision revision) {
-        TableMetadata now = outcome(latest.table());
+        TableMetadata now = outcome(latest);
         if (expired.stream().anyMatch(snapshot -> now.snapshot(snapshot.snapshotId()) != null)
                 || refs.stream().anyMatch(ref -> now.ref(ref) != null)) {
             throw StaleRead.conflict();

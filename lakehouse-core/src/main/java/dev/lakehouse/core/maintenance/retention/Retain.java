@@ -45,7 +45,12 @@ public record Retain(String timeColumn, Duration age) implements Operation.Delet
         } else if (age.isNegative() || age.isZero()) {
             throw new InvalidInputException("The age of rows to retain is " + age + ", and has to be more than zero.");
         }
-        OffsetDateTime cutoff = OffsetDateTime.now(ZoneOffset.UTC).minus(Collections.min(List.of(age, FOREVER)));
+        OffsetDateTime cutoff = subject.tables()
+                .timeline()
+                .clock()
+                .instant()
+                .atOffset(ZoneOffset.UTC)
+                .minus(Collections.min(List.of(age, FOREVER)));
         return Filter.col(column.name())
                 .lt(
                         type.typeId() == Type.TypeID.DATE

@@ -1,0 +1,104 @@
+package dev.lakehouse.core.jdbc;
+
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.DecimalType;
+import org.apache.iceberg.types.Types.ListType;
+import org.jspecify.annotations.Nullable;
+
+/** One column of a JDBC result: its type here, and how to get its values with nothing rounded and no time zone applied. */
+record JdbcColumn(Type type, Getter getter) {
+    /** For a decimal that declares no size. A value that does not fit is an error. */
+    private static final Type UNSIZED_DECIMAL = DecimalType.of(38, 18);
+
+    private static final JdbcColumn TEXT = new JdbcColumn(Types.StringType.get(), ResultSet::getString);
+
+    /** By PostgreSQL's names, which are the only description of an array that JDBC has. */
+    private static final Map<String, Type> ARRAY_ELEMENTS = Map.of(
+            "_bool", Types.BooleanType.get(),
+            "_int2", Types.IntegerType.get(),
+            "_int4", Types.IntegerType.get(),
+            "_int8", Types.LongType.get(),
+            "_float4", Types.FloatType.get(),
+            "_float8", Types.DoubleType.get(),
+            "_text", Types.StringType.get(),
+            "_varchar", Types.StringType.get(),
+            "_uuid", Types.UUIDType.get());
+
+    interface Getter {
+        @Nullable
+        Object get(ResultSet row, int position) throws SQLException;
+    }
+
+    static JdbcColumn of(ResultSetMetaData columns, int position) throws SQLException {
+        String name = String.valueOf(columns.getColumnTypeName(position)).toLowerCase(Locale.ROOT);
+        // SQLite has only 64-bit numbers and no times, whatever a column declares.
+        boolean sqlite = columns.getClass().getName().startsWith("org.sqlite.");
+        boolean unsigned = name.contains("unsigned");
+        int precision = columns.getPrecision(position);
+        // PostgreSQL's driver takes these for the same types without a zone, and money for a double.
+        int code = switch (name) {
+            case "timestamptz" -> java.sql.Types.TIMESTAMP_WITH_TIMEZONE;
+            case "timetz", "money" ->
+                columns.getColumnType(position) == java.sql.Types.DECIMAL
+                        ? java.sql.Types.DECIMAL
+                        : java.sql.Types.VARCHAR;
+            default -> columns.getColumnType(position);
+        };
+        return switch (code) {
+            case java.sql.Types.BOOLEAN -> sqlite ? plain(Types.LongType.get()) : plain(Types.BooleanType.get());
+            case java.sql.Types.BIT -> name.equals("bit") && precision != 1 ? TEXT : plain(Types.BooleanType.get());
+            case java.sql.Types.TINYINT, java.sql.Types.SMALLINT, java.sql.Types.INTEGER ->
+                plain(sqlite || unsigned ? Types.LongType.get() : Types.IntegerType.get());
+            case java.sql.Types.BIGINT -> plain(unsigned ? DecimalType.of(20, 0) : Types.LongType.get());
+            case java.sql.Types.REAL -> plain(sqlite ? Types.DoubleType.get() : Types.FloatType.get());
+            case java.sql.Types.FLOAT, java.sql.Types.DOUBLE -> plain(Types.DoubleType.get());
+            case java.sql.Types.NUMERIC, java.sql.Types.DECIMAL ->
+                plain(decimal(precision, columns.getScale(position)));
+            case java.sql.Types.DATE -> sqlite ? TEXT : as(Types.DateType.get(), LocalDate.class);
+            case java.sql.Types.TIME -> sqlite ? TEXT : as(Types.TimeType.get(), LocalTime.class);
+            case java.sql.Types.TIMESTAMP -> sqlite ? TEXT : as(Types.TimestampType.withoutZone(), LocalDateTime.class);
+            case java.sql.Types.TIMESTAMP_WITH_TIMEZONE ->
+                sqlite ? TEXT : as(Types.TimestampType.withZone(), OffsetDateTime.class);
+            case java.sql.Types.BINARY, java.sql.Types.VARBINARY, java.sql.Types.LONGVARBINARY, java.sql.Types.BLOB ->
+                new JdbcColumn(Types.BinaryType.get(), ResultSet::getBytes);
+            default -> name.equals("uuid") && !sqlite ? as(Types.UUIDType.get(), UUID.class) : arrayOrText(name);
+        };
+    }
+
+    /** The driver converts nothing, and so a value of the wrong kind meets the checks of every write. */
+    private static JdbcColumn plain(Type type) {
+        return new JdbcColumn(type, ResultSet::getObject);
+    }
+
+    private static JdbcColumn as(Type type, Class<?> javaType) {
+        return new JdbcColumn(type, (row, position) -> row.getObject(position, javaType));
+    }
+
+    private static Type decimal(int precision, int scale) {
+        return precision < 1 || scale < 0 || scale > Math.min(precision, 38)
+                ? UNSIZED_DECIMAL
+                : DecimalType.of(Math.min(precision, 38), scale);
+    }
+
+    private static JdbcColumn arrayOrText(String name) {
+        Type element = ARRAY_ELEMENTS.get(name);
+        return element == null
+                ? TEXT
+                : new JdbcColumn(ListType.ofOptional(0, element), (row, position) -> {
+                    Array array = row.getArray(position);
+                    return array == null ? null : array.getArray();
+                });
+    }
+}
