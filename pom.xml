@@ -484,6 +484,7 @@
             Tests are too short to repay the optimizing compiler's work.
           -->
           <argLine>${test.flags} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Europe/Warsaw -Duser.language=tr -Duser.country=TR</argLine>
+          <forkCount>2</forkCount>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>

@@ -2,7 +2,10 @@ package dev.lakehouse.core.column;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.UUID;
 import org.apache.iceberg.types.Type;
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * {@linkplain VariantBytes Variants} are held here too, though their order means nothing.
  */
 public final class BytesVector extends Vector {
+    private static final int SHORT = 3 * Long.BYTES;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
     private final int[] offsets;
     private final byte[] data;
 
@@ -56,17 +62,40 @@ public final class BytesVector extends Vector {
     BytesVector gather(int[] rows, int count, boolean @Nullable [] skipped) {
         int[] ends = new int[count + 1];
         long total = 0;
+        int longest = 0;
         for (int i = 0; i < count; i++) {
-            if (skipped == null || !skipped[i]) {
-                total += offsets[rows[i] + 1] - offsets[rows[i]];
-            }
+            int length = skipped != null && skipped[i] ? 0 : offsets[rows[i] + 1] - offsets[rows[i]];
+            longest = Math.max(longest, length);
+            total += length;
             ends[i + 1] = (int) total;
         }
-        byte[] taken = new byte[Capacity.exactly(total)];
-        for (int i = 0; i < count; i++) {
-            System.arraycopy(data, offsets[rows[i]], taken, ends[i], ends[i + 1] - ends[i]);
+        byte[] taken = new byte[Capacity.exactly(total + SHORT)];
+        if (longest <= SHORT && data.length <= count) {
+            copyWords(rows, count, longest > Long.BYTES, ends, taken);
+        } else {
+            for (int i = 0; i < count; i++) {
+                System.arraycopy(data, offsets[rows[i]], taken, ends[i], ends[i + 1] - ends[i]);
+            }
         }
         return new BytesVector(type, count, skipped, ends, taken);
+    }
+
+    /** Copies the same number of words of each of a few short values, and the next one overwrites the excess. */
+    private void copyWords(int[] rows, int count, boolean threeWords, int[] ends, byte[] taken) {
+        byte[] padded = Arrays.copyOf(data, data.length + SHORT);
+        for (int i = 0; i < count; i++) {
+            int from = offsets[rows[i]];
+            int to = ends[i];
+            copyWord(padded, from, taken, to);
+            if (threeWords) {
+                copyWord(padded, from + Long.BYTES, taken, to + Long.BYTES);
+                copyWord(padded, from + 2 * Long.BYTES, taken, to + 2 * Long.BYTES);
+            }
+        }
+    }
+
+    private static void copyWord(byte[] source, int from, byte[] target, int to) {
+        WORDS.set(target, to, (long) WORDS.get(source, from));
     }
 
     @Override
