@@ -42,6 +42,7 @@
     <bringsTools>false</bringsTools>
     <skipNotebookJar>true</skipNotebookJar>
     <test.flags/>
+    <forkCount>2</forkCount>
     <!-- Tests with this tag need programs that scripts/install-tools installs, or take minutes. -->
     <excludedGroups>interop</excludedGroups>
   </properties>
@@ -484,7 +485,6 @@
             Tests are too short to repay the optimizing compiler's work.
           -->
           <argLine>${test.flags} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Europe/Warsaw -Duser.language=tr -Duser.country=TR</argLine>
-          <forkCount>2</forkCount>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
@@ -551,6 +551,7 @@
       <id>interop</id>
       <properties>
         <excludedGroups/>
+        <forkCount>1</forkCount>
         <skipNotebookJar>false</skipNotebookJar>
       </properties>
       <modules>

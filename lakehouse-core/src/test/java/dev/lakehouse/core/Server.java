@@ -23,7 +23,7 @@ public final class Server {
             try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 port = probe.getLocalPort();
             }
-            Path log = Path.of("target", name + ".log");
+            Path log = Path.of("target", name + "-" + port + ".log");
             Process process = onPort.apply(port)
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())

@@ -15,7 +15,7 @@ final class S3Proxy {
     private static ProcessBuilder command(int port) {
         try {
             Path settings = Files.writeString(
-                    Path.of("target/s3proxy.properties"),
+                    Path.of("target/s3proxy-" + port + ".properties"),
                     String.join(
                             "\n",
                             "s3proxy.endpoint=http://127.0.0.1:" + port,
