@@ -63,8 +63,8 @@ class TourTest {
     }
 
     private static void check(Map<String, String> shown) {
-        assertThat(shown).doesNotContainKey("stderr");
-        assertThat(shown.get("stdout")).contains("append sales.orders  2,000,000 rows");
+        assertThat(shown).doesNotContainKeys("stdout", "stderr");
+        assertThat(shown.get("text/plain")).containsOnlyOnce("append sales.orders  2,000,000 rows");
         assertThat(shown.get("text/plain")).contains("2000000 rows then, 2160000 now");
         assertThat(shown.get("text/html"))
                 .containsSubsequence(
@@ -75,6 +75,7 @@ class TourTest {
                         "<svg",
                         ">audit<",
                         "<svg",
+                        "placed_at_month=2026-01",
                         "compact()",
                         ">succeeded<")
                 .doesNotContain("<b>");

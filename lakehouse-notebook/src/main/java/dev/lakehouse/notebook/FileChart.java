@@ -1,6 +1,7 @@
 package dev.lakehouse.notebook;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Row;
@@ -8,11 +9,16 @@ import dev.lakehouse.Rows;
 import dev.lakehouse.core.column.Display;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileContent;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.Transforms;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Draws a bar for each of the largest partitions, in which each data file is a piece. */
@@ -23,6 +29,10 @@ final class FileChart {
 
     /** Thinner pieces could not be told apart, and are drawn as one. */
     private static final double MIN_PIECE = 3;
+
+    /** Their values are counts since 1970. */
+    private static final Map<String, Transform<Object, Integer>> TIMES =
+            Map.of("year", Transforms.year(), "month", Transforms.month(), "hour", Transforms.hour());
 
     private FileChart() {}
 
@@ -77,11 +87,18 @@ final class FileChart {
     private static List<Partition> partitions(LakeTable table) {
         Rows files = table.inspect().files();
         boolean partitioned = files.schema().findField("partition") != null;
+        Map<String, String> transforms = new HashMap<>();
+        table.iceberg()
+                .specs()
+                .values()
+                .forEach(spec -> spec.fields()
+                        .forEach(field ->
+                                transforms.put(field.name(), field.transform().toString())));
         try (Stream<Row> rows = files.stream()) {
             return rows
                     .filter(file -> Objects.equals(file.get("content"), FileContent.DATA.id()))
                     .collect(Collectors.groupingBy(
-                            file -> partitioned ? name(file.get("partition")) : "all rows",
+                            file -> partitioned ? name(file.get("partition"), transforms) : "all rows",
                             Collectors.mapping(
                                     file -> (Long) requireNonNull(file.get("file_size_in_bytes")),
                                     Collectors.toList())))
@@ -95,8 +112,18 @@ final class FileChart {
         }
     }
 
-    private static String name(@Nullable Object partition) {
-        return Display.text(partition, Short.MAX_VALUE).replaceAll("^\\{|}$", "");
+    private static String name(@Nullable Object partition, Map<String, String> transforms) {
+        return ((Map<?, ?>) requireNonNullElse(partition, Map.of()))
+                .entrySet().stream()
+                        .map(field -> {
+                            Transform<Object, Integer> time =
+                                    TIMES.get(transforms.getOrDefault(String.valueOf(field.getKey()), ""));
+                            return field.getKey() + "="
+                                    + (time != null && field.getValue() instanceof Integer count
+                                            ? time.toHumanString(Types.IntegerType.get(), count)
+                                            : Display.text(field.getValue(), Short.MAX_VALUE));
+                        })
+                        .collect(Collectors.joining(", "));
     }
 
     private static String label(Partition partition) {

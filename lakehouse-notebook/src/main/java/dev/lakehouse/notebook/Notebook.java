@@ -1,13 +1,14 @@
 package dev.lakehouse.notebook;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.ProgressListener;
-import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * Opens a lakehouse in a notebook. From then on, rows, tables, commits, health reports and jobs show as tables, and long calls
@@ -28,26 +29,12 @@ public final class Notebook {
 
     /** Starts to describe any other lakehouse. */
     public static Lakehouse.Builder builder() {
-        Kernel.find().ifPresent(kernel -> Pages.TYPES.forEach(type -> kernel.render(type, Pages::html)));
-        // A kernel replaces standard output for each cell.
-        OutputStream cell = new OutputStream() {
-            @Override
-            public void write(int value) {
-                System.out.write(value);
-            }
-
-            @Override
-            public void write(byte[] bytes, int from, int count) {
-                System.out.write(bytes, from, count);
-            }
-
-            @Override
-            public void flush() {
-                System.out.flush();
-            }
-        };
+        Optional<Kernel> kernel = Kernel.find();
+        kernel.ifPresent(found -> Pages.TYPES.forEach(type -> found.render(type, Pages::html)));
         return Lakehouse.builder()
-                .progress(ProgressListener.console(new PrintStream(cell, false, Charset.defaultCharset())));
+                .progress(ProgressListener.console(
+                        kernel.map(found -> new PrintStream(new ProgressLine(found), false, UTF_8))
+                                .orElse(System.out)));
     }
 
     /** Draws a table's latest snapshots, with its branches and tags. */
