@@ -30,20 +30,21 @@ public final class Events {
             return;
         }
         try {
-            LakeEvent event = happened.get();
-            listeners.forEach(listener -> tell(listener, event));
+            harmlessly(() -> {
+                LakeEvent event = happened.get();
+                listeners.forEach(listener -> harmlessly(() -> listener.onEvent(event)));
+            });
         } finally {
             telling.remove(Thread.currentThread());
         }
     }
 
-    /** Not even a failed assertion may make a commit look as if it had failed. */
-    private static void tell(LakeListener listener, LakeEvent event) {
+    /** Nothing may make a commit look as if it had failed: no failed assertion, and no checked exception from Kotlin. */
+    private static void harmlessly(Runnable telling) {
         try {
-            listener.onEvent(event);
-        } catch (RuntimeException | AssertionError | LinkageError e) {
-            LoggerFactory.getLogger(Events.class)
-                    .warn("A listener failed on {}", event.getClass().getSimpleName(), e);
+            telling.run();
+        } catch (Throwable e) {
+            LoggerFactory.getLogger(Events.class).warn("A listener could not be told of an event", e);
         }
     }
 

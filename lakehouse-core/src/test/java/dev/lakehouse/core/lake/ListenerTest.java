@@ -138,4 +138,16 @@ class ListenerTest extends LakeTest {
                         .timer()
                 != null);
     }
+
+    @Test
+    void notEvenAnErrorOfAListenerFailsACommit() {
+        newOrders().create();
+        reopen(builder -> builder.listener(event -> {
+            throw new StackOverflowError();
+        }));
+
+        lake.table("sales.orders").append(orders(0, 2));
+
+        assertThat(ids(lake.table("sales.orders").scan())).containsExactly(0L, 1L);
+    }
 }
