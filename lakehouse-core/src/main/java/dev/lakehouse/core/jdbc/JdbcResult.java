@@ -81,6 +81,10 @@ public final class JdbcResult implements Iterator<Map<String, @Nullable Object>>
     public boolean hasNext() {
         try {
             if (!ahead && !ended) {
+                // SQLite's driver gives the end of the rows for a closed result.
+                if (result.isClosed()) {
+                    throw new InvalidInputException("The ResultSet was closed before all its rows were read.");
+                }
                 ahead = result.next();
                 ended = !ahead;
             }

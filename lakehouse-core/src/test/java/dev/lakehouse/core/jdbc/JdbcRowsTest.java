@@ -3,6 +3,9 @@ package dev.lakehouse.core.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
+import dev.lakehouse.LakeTable;
+import dev.lakehouse.LakehouseException;
 import dev.lakehouse.Row;
 import dev.lakehouse.Rows;
 import dev.lakehouse.StorageException;
@@ -10,10 +13,12 @@ import dev.lakehouse.core.LakeTest;
 import dev.lakehouse.core.Postgres;
 import dev.lakehouse.core.column.Display;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -67,7 +72,7 @@ class JdbcRowsTest extends LakeTest {
                         "string 1 day",
                         "string 101",
                         "string $1.50",
-                        "string 01:02:03+04");
+                        "string 01:02:03+04:00");
         assertThat(lake.table("a.t").scan().list().get(1).toMap().values()).containsOnlyNulls();
     }
 
@@ -111,6 +116,88 @@ class JdbcRowsTest extends LakeTest {
             assertThatThrownBy(rows::list).hasMessageContaining("only once");
             assertThatThrownBy(lake.rows(statement.executeQuery("select * from t"))::list)
                     .hasMessageContaining("Row 3, column 'n'");
+        }
+    }
+
+    @Test
+    void aColumnOfSqliteHasItsDeclaredTypeWhateverItsFirstValue() throws SQLException {
+        try (Connection connection = new SQLiteDataSource().getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute(
+                    "create table t (price decimal(10, 2), share numeric, name nvarchar(9), note json, flag bool, at datetime)");
+            statement.execute(
+                    "insert into t values (10.00, 1, null, null, null, 0), (19.99, 0.1, 'a', '{}', true, '2026-01-01 10:00')");
+
+            assertThat(texts(lake.rows(
+                            statement.executeQuery("select *, id * 2 as twice from (select *, rowid as id from t)"))))
+                    .containsExactly(
+                            "{price=10.00, share=1.000000000000000000, name=null, note=null, flag=null, at=0, id=1, twice=2}",
+                            "{price=19.99, share=0.100000000000000000, name=a, note={}, flag=1, at=2026-01-01 10:00, id=2, twice=4}");
+
+            statement.execute("create table keys as select 1 as n");
+            statement.execute("alter table keys add id uuid default x'ff00'");
+            assertThat(described(lake.rows(statement.executeQuery("select id from keys"))
+                            .cache()))
+                    .containsExactly("binary 0xff00");
+        }
+    }
+
+    @Test
+    void aResultThatWasClosedIsNotTakenForAnEmptyOne() throws SQLException {
+        try (Connection connection = new SQLiteDataSource().getConnection();
+                Statement statement = connection.createStatement()) {
+            assertThat(lake.rows(statement.executeQuery("select 1 as n where false"))
+                            .list())
+                    .isEmpty();
+            Rows rows;
+            try (ResultSet result = statement.executeQuery("select 1 as n")) {
+                rows = lake.rows(result);
+            }
+
+            assertThatThrownBy(rows::list).hasMessageContaining("was closed");
+        }
+    }
+
+    @Test
+    void postgresArraysOfDecimalsAndOfPaddedTextAreLists() {
+        assertThat(described(lake.rows(
+                        postgres(),
+                        "select '{1.5,null}'::numeric(4, 2)[] as a, '{x}'::char(1)[] as b, '{1}'::int2[] as c")))
+                .containsExactly("list<decimal(4, 2)> [1.50, null]", "list<string> [x]", "list<int> [1]");
+    }
+
+    @Test
+    void aPooledConnectionGoesBackHoweverAReadEnds() {
+        try (HikariDataSource pool = new HikariDataSource()) {
+            pool.setDataSource(postgres());
+            pool.setMaximumPoolSize(1);
+            pool.setConnectionTimeout(2000);
+            Rows rows = lake.rows(pool, "select n as id, '01:02:03+04'::timetz as at from generate_series(1, 30000) n");
+            lake.newTable("a.t").createFrom(rows);
+            LakeTable table = lake.table("a.t");
+
+            assertThat(rows.toText(1)).contains("01:02:03+04:00");
+            try (Stream<Row> early = rows.stream()) {
+                assertThat(early.findFirst()).isPresent();
+            }
+            for (String query : List.of(
+                    "selec",
+                    "select 1 as nope",
+                    "select 'x' as id",
+                    "select 1 / (2500 - n) as id from generate_series(1, 3000) n")) {
+                assertThatThrownBy(() -> table.append(lake.rows(pool, query))).isInstanceOf(LakehouseException.class);
+            }
+            table.iceberg()
+                    .updateProperties()
+                    .set("write.parquet.compression-codec", "nope")
+                    .commit();
+            assertThatThrownBy(() -> table.append(rows)).hasMessageContaining("nope");
+
+            assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+            // The driver changes to its binary protocol at the sixth run.
+            for (int run = 0; run < 6; run++) {
+                assertThat(rows.toText(1)).contains("01:02:03+04:00");
+            }
         }
     }
 }
