@@ -92,7 +92,11 @@ final class ArrowTypes {
         return fields.stream()
                 .map(field -> {
                     Type type = toIceberg(field, dictionaries);
-                    boolean optional = field.isNullable() || type.typeId() == Type.TypeID.UNKNOWN;
+                    // The nulls of runs lie in their values.
+                    boolean optional = field.isNullable()
+                            || type.typeId() == Type.TypeID.UNKNOWN
+                            || (storage(field) instanceof ArrowType.RunEndEncoded
+                                    && field.getChildren().get(1).isNullable());
                     return optional
                             ? NestedField.optional(0, field.getName(), type)
                             : NestedField.required(0, field.getName(), type);

@@ -13,6 +13,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** One read of some rows, whose batches the workers copy into Arrow's memory a little ahead of the reader. */
 final class RowsReader extends ArrowReader {
@@ -25,6 +26,9 @@ final class RowsReader extends ArrowReader {
 
     private final LongAdder bytes = new LongAdder();
     private boolean closed;
+
+    /** The rows after a failure must not be taken for the rest of the whole. */
+    private @Nullable RuntimeException failure;
 
     RowsReader(BatchRows rows, BufferAllocator allocator, Runnable onClose) {
         super(allocator);
@@ -48,9 +52,17 @@ final class RowsReader extends ArrowReader {
     public boolean loadNextBatch() throws IOException {
         if (closed) {
             throw new CancelledException("The reader is closed.");
+        } else if (failure != null) {
+            throw failure;
         }
         prepareLoadNextBatch();
-        ArrowRecordBatch batch = batches.next();
+        ArrowRecordBatch batch;
+        try {
+            batch = batches.next();
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        }
         if (batch != null) {
             waiting.remove(batch);
             bytes.add(batch.computeBodyLength());

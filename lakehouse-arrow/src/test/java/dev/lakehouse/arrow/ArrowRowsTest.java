@@ -18,19 +18,27 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.*;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.FixedSizeListVector;
+import org.apache.arrow.vector.complex.LargeListVector;
 import org.apache.arrow.vector.complex.ListViewVector;
+import org.apache.arrow.vector.complex.RunEndEncodedVector;
+import org.apache.arrow.vector.complex.StructVector;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -41,7 +49,10 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,15 +99,7 @@ class ArrowRowsTest extends LakeTest {
         model.commits().forEach(table::append);
         table.delete("id in (1, 5)");
 
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ArrowReader reader = ArrowRows.reader(table.scan(), allocator);
-                ArrowStreamWriter writer = new ArrowStreamWriter(reader.getVectorSchemaRoot(), null, bytes)) {
-            while (reader.loadNextBatch()) {
-                writer.writeBatch();
-            }
-        }
-
-        Rows back = read(bytes);
+        Rows back = throughArrow(table.scan());
         assertThat(back.schema().asStruct())
                 .isEqualTo(TypeUtil.assignIncreasingFreshIds(table.schema()).asStruct());
         PlainRows.of(back).assertEqualTo(PlainRows.of(table.scan()), "Arrow");
@@ -241,6 +244,131 @@ class ArrowRowsTest extends LakeTest {
                         .toList());
         try (ArrowReader reader = ArrowRows.reader(lake.table("a.t").scan(), allocator)) {
             assertThat(reader.loadNextBatch()).isTrue();
+        }
+    }
+
+    private Rows throughArrow(Rows rows) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ArrowReader reader = ArrowRows.reader(rows, allocator);
+                ArrowStreamWriter writer = new ArrowStreamWriter(reader.getVectorSchemaRoot(), null, bytes)) {
+            while (reader.loadNextBatch()) {
+                writer.writeBatch();
+            }
+        }
+        return read(bytes);
+    }
+
+    @Test
+    void theTypesOfVersion3GoThroughArrowWithAndWithoutRows() throws IOException {
+        Schema schema = new Schema(
+                NestedField.optional(1, "nothing", Types.UnknownType.get()),
+                NestedField.optional(2, "id", Types.UUIDType.get()),
+                NestedField.optional(3, "at", Types.TimestampNanoType.withZone()),
+                NestedField.optional(4, "doc", Types.VariantType.get()),
+                NestedField.optional(5, "docs", Types.ListType.ofOptional(6, Types.VariantType.get())));
+        LakeTable table = lake.newTable("a.t").schema(schema).formatVersion(3).create();
+        assertThat(throughArrow(table.scan()).list()).isEmpty();
+        table.append(List.of(
+                Map.of(),
+                Map.of(
+                        "id",
+                        new UUID(1, 2),
+                        "at",
+                        Instant.ofEpochSecond(0, -1),
+                        "doc",
+                        Map.of("k", List.of(1, "x")),
+                        "docs",
+                        Arrays.asList(null, Map.of("a", true)))));
+
+        Rows back = throughArrow(table.scan());
+
+        assertThat(back.schema().asStruct()).isEqualTo(schema.asStruct());
+        assertThat(texts(back))
+                .containsExactly(
+                        "{nothing=null, id=null, at=null, doc=null, docs=null}",
+                        "{nothing=null, id=00000000-0000-0001-0000-000000000002, at=1969-12-31T23:59:59.999999999Z, doc={\"k\":[1,\"x\"]}, docs=[null, {\"a\":true}]}");
+        assertThat(texts(throughArrow(table.scan().select("nothing"))))
+                .containsExactly("{nothing=null}", "{nothing=null}");
+    }
+
+    @Test
+    void arrowsOwnUuidsKeepTheirType() throws IOException {
+        UuidVector ids = new UuidVector("id", allocator);
+        ids.setSafe(1, new UUID(1, 2));
+
+        assertThat(rowsOf(2, ids).list(UUID.class)).containsExactly(null, new UUID(1, 2));
+    }
+
+    @Test
+    void runsAreExpandedAcrossOurBatches() throws IOException {
+        RunEndEncodedVector runs = (RunEndEncodedVector) new Field(
+                        "id",
+                        FieldType.notNullable(ArrowType.RunEndEncoded.INSTANCE),
+                        List.of(
+                                Field.notNullable("run_ends", new ArrowType.Int(32, true)),
+                                Field.nullable("values", new ArrowType.Int(64, true))))
+                .createVector(allocator);
+        IntVector ends = (IntVector) runs.getRunEndsVector();
+        BigIntVector values = (BigIntVector) runs.getValuesVector();
+        IntStream.range(0, 3).forEach(run -> ends.setSafe(run, 15_000 * (run + 1)));
+        values.setSafe(0, 7);
+        values.setSafe(2, 9);
+        ends.setValueCount(3);
+        values.setValueCount(3);
+
+        assertThat(rowsOf(45_000, runs).list(Long.class))
+                .isEqualTo(Arrays.asList(7L, null, 9L).stream()
+                        .flatMap(value -> Collections.nCopies(15_000, value).stream())
+                        .toList());
+    }
+
+    @Test
+    void dictionariesInsideListsAreExpandedAndANullStructHidesItsFields() throws IOException {
+        VarCharVector words = new VarCharVector("words", allocator);
+        words.setSafe(0, "a".getBytes(UTF_8));
+        words.setValueCount(2);
+        DictionaryEncoding encoding = new DictionaryEncoding(1, false, new ArrowType.Int(32, true));
+        dictionaries.put(new Dictionary(words, encoding));
+        FieldType encoded = new FieldType(true, encoding.getIndexType(), encoding);
+        LargeListVector lists = LargeListVector.empty("lists", allocator);
+        IntVector ids = lists.<IntVector>addOrGetVector(encoded).getVector();
+        lists.startNewValue(1);
+        ids.setSafe(0, 0);
+        ids.setSafe(1, 1);
+        lists.endValue(1, 3);
+        StructVector structs = StructVector.empty("structs", allocator);
+        FixedSizeListVector pairs = structs.addOrGet(
+                "pair", FieldType.notNullable(new ArrowType.FixedSizeList(2)), FixedSizeListVector.class);
+        IntVector halves = pairs.<IntVector>addOrGetVector(FieldType.notNullable(new ArrowType.Int(32, true)))
+                .getVector();
+        structs.allocateNew();
+        IntStream.range(0, 4).forEach(i -> halves.setSafe(i, i));
+        List.of(0, 1).forEach(pairs::setNotNull);
+        structs.setIndexDefined(1);
+
+        assertThat(texts(rowsOf(2, lists, structs)))
+                .containsExactly("{lists=null, structs=null}", "{lists=[a, null, null], structs={pair=[2, 3]}}");
+    }
+
+    @Test
+    void aReadThatFailsStaysFailedAndLeavesNoMemory() throws IOException {
+        Rows rows = lake.rows(
+                new Schema(NestedField.required(1, "id", Types.LongType.get())),
+                IntStream.range(0, 200_000)
+                        .mapToObj(id -> Map.of("id", id == 150_000 ? "x" : id))
+                        .toList());
+
+        try (ArrowReader reader = ArrowRows.reader(rows, allocator)) {
+            for (int attempt = 0; attempt < 2; attempt++) {
+                assertThatThrownBy(() -> {
+                            while (reader.loadNextBatch()) {}
+                        })
+                        .hasMessageContaining("Row 150001");
+            }
+        }
+        try (BufferAllocator small = allocator.newChildAllocator("small", 0, 1000);
+                ArrowReader reader = ArrowRows.reader(rows, small)) {
+            assertThatThrownBy(reader::loadNextBatch).isInstanceOf(OutOfMemoryException.class);
         }
     }
 
