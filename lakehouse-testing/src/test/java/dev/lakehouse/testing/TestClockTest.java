@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @LakehouseTest(clock = "2020-01-01T00:00:00Z")
 class TestClockTest {
@@ -93,13 +93,15 @@ class TestClockTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {-1, 100_000})
-    void aCommitFromBeforeTheLastOrFromTheFutureIsRefused(int day) {
+    @CsvSource({"main, -PT1S", "main, P100000D", "side, -PT1S", "side, P100000D"})
+    void aCommitFromBeforeTheLastOrFromTheFutureIsRefused(String branch, Duration later) {
         visitOnDay(0);
+        table.refs().createBranch("side");
+        clock.advance(later);
 
-        assertThatThrownBy(() -> visitOnDay(day))
+        assertThatThrownBy(() -> table.toBranch(branch).append(List.of(new Visit(1, START))))
                 .isInstanceOf(InvalidInputException.class)
-                .hasMessageContaining("clock shows " + day(day));
-        assertThat(table.scan().count()).isOne();
+                .hasMessageContaining("clock shows " + START.plus(later));
+        assertThat(table.snapshots()).hasSize(1);
     }
 }

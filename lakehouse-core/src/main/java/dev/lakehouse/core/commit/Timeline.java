@@ -5,10 +5,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakehouse.InvalidInputException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.HistoryEntry;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.util.JsonUtil;
@@ -35,25 +39,36 @@ public record Timeline(Clock clock) {
                 .map(entry -> List.of(entry.snapshotId(), entry.timestampMillis()))
                 .collect(Collectors.toSet());
         JsonNode json = toJson(next);
+        List<ObjectNode> added = new ArrayList<>();
         for (JsonNode snapshot : json.path("snapshots")) {
             if (base == null || base.snapshot(snapshot.path("snapshot-id").asLong()) == null) {
-                ((ObjectNode) snapshot).put(TIME, now);
+                added.add((ObjectNode) snapshot);
             }
         }
         for (JsonNode entry : json.path("snapshot-log")) {
             if (!logged.contains(
                     List.of(entry.path("snapshot-id").asLong(), entry.path(TIME).asLong()))) {
-                ((ObjectNode) entry).put(TIME, now);
+                added.add((ObjectNode) entry);
             }
         }
-        try {
-            return TableMetadataParser.fromJson(json);
-        } catch (IllegalArgumentException outOfOrder) {
+        if (added.isEmpty()) {
+            return next;
+        } else if (now > System.currentTimeMillis() || (base != null && now < lastCommit(base))) {
+            // Iceberg itself checks only the main branch, and only to within a minute.
             throw new InvalidInputException(
                     "The lakehouse's clock shows " + Instant.ofEpochMilli(now)
-                            + ". Iceberg takes no commit from before the table's last one, or from the future. Nothing was committed.",
-                    outOfOrder);
+                            + ". Iceberg takes no commit from before the table's last one, or from the future. Nothing was committed.");
         }
+        added.forEach(entry -> entry.put(TIME, now));
+        return TableMetadataParser.fromJson(json);
+    }
+
+    private static long lastCommit(TableMetadata table) {
+        return LongStream.concat(
+                        table.snapshots().stream().mapToLong(Snapshot::timestampMillis),
+                        table.snapshotLog().stream().mapToLong(HistoryEntry::timestampMillis))
+                .max()
+                .orElse(Long.MIN_VALUE);
     }
 
     /** Returns by how many milliseconds the system's clock is ahead. */
