@@ -113,7 +113,7 @@ final class RecordFile implements FilePlan {
         } catch (NoClassDefFoundError e) {
             throw new UnsupportedFeatureException(
                     "The file " + file.location()
-                            + " is ORC. To read it, add the dependency org.apache.iceberg:iceberg-orc.",
+                            + " is ORC. To read it, add the dependencies org.apache.iceberg:iceberg-orc and org.apache.hadoop:hadoop-client-runtime.",
                     e);
         }
     }

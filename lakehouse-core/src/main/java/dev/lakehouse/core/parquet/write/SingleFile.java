@@ -48,7 +48,7 @@ public record SingleFile(Workers workers, Workbench.Pool workbenches) {
     public long writeForOthers(Path file, Map<String, String> settings, BatchSource rows) {
         try (Cursor<StructVector> batches = rows.batches()) {
             return write(
-                    org.apache.iceberg.Files.localOutput(file.toFile()),
+                    org.apache.iceberg.Files.localOutput(file.toAbsolutePath().toFile()),
                     FileLayout.named(rows.schema(), settings),
                     batches);
         } catch (UncheckedIOException e) {
