@@ -49,12 +49,51 @@
 
   <dependencyManagement>
     <dependencies>
+      <!-- Not imported from the BOM, which a build of some modules alone would not install. -->
       <dependency>
         <groupId>dev.lakehouse</groupId>
-        <artifactId>lakehouse-bom</artifactId>
+        <artifactId>lakehouse-api</artifactId>
         <version>${project.version}</version>
-        <type>pom</type>
-        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>lakehouse-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>compute-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>storage-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>storage-abfss</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>storage-gcs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>lakehouse-arrow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>lakehouse-notebook</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>lakehouse-testing</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.lakehouse</groupId>

@@ -154,6 +154,8 @@ class CsvTest extends LoadingTest {
 
         failure(file("list.csv", "a,b\n1.234,\"1,2\"\n")).hasMessageContaining("decimalMark");
 
+        failure(file("tiny.csv", "note\ntea; jam\n")).hasMessageContaining("a title or the header");
+
         Path latin = file("latin.csv", ("a,b\n" + "1,x\n".repeat(90_000) + "2,Zoë\n").getBytes(ISO_8859_1));
         failure(latin).hasMessageContainingAll("line 90002", "not UTF-8", "encoding(");
         assertThat(loaded(latin, load -> load.encoding(ISO_8859_1))).endsWith("2 Zoë");

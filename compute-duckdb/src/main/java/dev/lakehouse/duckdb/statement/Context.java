@@ -113,6 +113,6 @@ record Context(SqlEngine.Host host, Queries queries) {
     }
 
     <T extends Record> Rows report(Class<? extends T> type, List<? extends T> records) {
-        return lake().rows(JavaSchema.of(type), records).cache();
+        return lake().rows(JavaSchema.of(type), records);
     }
 }

@@ -197,7 +197,9 @@ record CsvLayout(
                                 + " looks like data. If the file has no header, give"
                                 + " columnNames(...). Otherwise say how many lines are above it, as in skipLines("
                                 + (header.number() - 1) + ").");
-            } else if (position > 0 && mayBeHeader(lines.get(position - 1), lines.subList(position, lines.size()))) {
+            } else if (position > 0
+                    && (position == lines.size() - 1
+                            || mayBeHeader(lines.get(position - 1), lines.subList(position, lines.size())))) {
                 throw error(
                         lines.get(position - 1),
                         "it may be a title or the header. Say skipLines(" + (header.number() - 1)
