@@ -79,6 +79,11 @@
     </dependency>
     <dependency>
       <groupId>dev.lakehouse</groupId>
+      <artifactId>compute-duckdb</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakehouse</groupId>
       <artifactId>lakehouse-core</artifactId>
       <scope>test</scope>
       <type>test-jar</type>

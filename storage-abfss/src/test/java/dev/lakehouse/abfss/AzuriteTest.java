@@ -7,6 +7,7 @@ import com.azure.storage.blob.BlobClient;
 import com.azure.storage.blob.models.BlobHttpHeaders;
 import com.azure.storage.blob.sas.BlobContainerSasPermission;
 import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
+import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.Storage;
 import dev.lakehouse.core.Postgres;
@@ -231,5 +232,14 @@ class AzuriteTest extends HttpStoreContract {
         store.close();
 
         assertThatThrownBy(() -> list(store, at(""))).hasMessageContaining("shut down");
+    }
+
+    @Test
+    void sqlWritesAndReadsTheStore() {
+        Lakehouse lake = openLake(storage(folder), newMetastore());
+        lake.sql("create table a.t as select range as n from range(100)");
+        lake.sql("delete from a.t where n % 2 = 1");
+
+        assertThat(lake.sql("select sum(n) from a.t").list(Long.class)).containsExactly(2450L);
     }
 }

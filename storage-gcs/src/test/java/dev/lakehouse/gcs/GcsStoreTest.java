@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.auth.oauth2.AccessToken;
 import com.google.auth.oauth2.GoogleCredentials;
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.Storage;
 import dev.lakehouse.StorageException;
@@ -326,5 +327,14 @@ class GcsStoreTest extends HttpStoreContract {
         assertThatThrownBy(() -> open(GcsStorage.at(at("")).endpoint(endpoint()).property(key, "hunter2")))
                 .hasMessageContaining(key + " would not sign in")
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void sqlWritesAndReadsTheStore() {
+        Lakehouse lake = openLake(storage(folder), newMetastore());
+        lake.sql("create table a.t as select range as n from range(100)");
+        lake.sql("delete from a.t where n % 2 = 1");
+
+        assertThat(lake.sql("select sum(n) from a.t").list(Long.class)).containsExactly(2450L);
     }
 }
