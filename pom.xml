@@ -21,6 +21,8 @@
     <module>storage-abfss</module>
     <module>storage-gcs</module>
     <module>lakehouse-arrow</module>
+    <module>lakehouse-server</module>
+    <module>lakehouse-cli</module>
     <module>lakehouse-notebook</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -35,6 +37,8 @@
     <arrow.version>19.0.0</arrow.version>
     <hadoop.version>3.5.0</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <jetty.version>12.1.15</jetty.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <parquet.version>1.17.1</parquet.version>
     <!-- Error Prone runs on all code. NullAway joins it on main source alone. -->
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
@@ -83,6 +87,11 @@
       <dependency>
         <groupId>dev.lakehouse</groupId>
         <artifactId>lakehouse-arrow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>lakehouse-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -245,9 +254,24 @@
         <classifier>tests</classifier>
       </dependency>
       <dependency>
+        <groupId>org.eclipse.jetty</groupId>
+        <artifactId>jetty-server</artifactId>
+        <version>${jetty.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.nimbusds</groupId>
+        <artifactId>nimbus-jose-jwt</artifactId>
+        <version>10.10</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <dependency>
         <groupId>org.eclipse.jetty.ee10</groupId>
         <artifactId>jetty-ee10-servlet</artifactId>
-        <version>12.1.15</version>
+        <version>${jetty.version}</version>
       </dependency>
       <dependency>
         <groupId>org.awaitility</groupId>
@@ -287,8 +311,13 @@
       </dependency>
       <dependency>
         <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
         <artifactId>micrometer-core</artifactId>
-        <version>1.18.0</version>
+        <version>${micrometer.version}</version>
       </dependency>
       <dependency>
         <groupId>com.azure</groupId>
@@ -407,6 +436,41 @@
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
+        </plugin>
+        <!-- For the modules that also build one jar with everything in it. -->
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
+                <transformers>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                    <manifestEntries>
+                      <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                      <Multi-Release>true</Multi-Release>
+                    </manifestEntries>
+                  </transformer>
+                </transformers>
+                <filters>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>META-INF/*.SF</exclude>
+                      <exclude>META-INF/*.RSA</exclude>
+                      <exclude>META-INF/*.DSA</exclude>
+                      <exclude>**/module-info.class</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>

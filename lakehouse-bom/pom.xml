@@ -49,6 +49,11 @@
       </dependency>
       <dependency>
         <groupId>dev.lakehouse</groupId>
+        <artifactId>lakehouse-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
         <artifactId>lakehouse-notebook</artifactId>
         <version>${project.version}</version>
       </dependency>

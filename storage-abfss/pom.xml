@@ -89,14 +89,8 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-core</artifactId>
-      <classifier>tests</classifier>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty.ee10</groupId>
-      <artifactId>jetty-ee10-servlet</artifactId>
+      <groupId>dev.lakehouse</groupId>
+      <artifactId>lakehouse-server</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

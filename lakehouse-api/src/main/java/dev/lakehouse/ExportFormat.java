@@ -11,6 +11,9 @@ public enum ExportFormat {
      * before it, and the file starts with a byte-order mark.
      */
     SPREADSHEET_CSV,
+    /** One array of objects. */
+    JSON,
+
     /** One object on each line. */
     JSON_LINES
 }

@@ -13,4 +13,11 @@ public interface Jobs {
      * @throws NotFoundException if there is none
      */
     Job<MaintenanceResult> get(long id);
+
+    /**
+     * Starts this lakehouse's {@linkplain Lakehouse.Builder#workers workers} now, so that it runs the jobs that other processes submit.
+     *
+     * @throws LakehouseException if it can have none
+     */
+    void startWorkers();
 }

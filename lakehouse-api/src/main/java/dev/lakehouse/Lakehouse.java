@@ -197,6 +197,12 @@ public interface Lakehouse extends AutoCloseable {
     /** Returns the queue of maintenance jobs. */
     Jobs jobs();
 
+    /** Returns the principals who may use the lakehouse through a server. */
+    Governance governance();
+
+    /** Returns the means to describe or delete the lakehouse as a whole. */
+    Deployment deployment();
+
     /** Returns Iceberg's own view of the catalog, which is also a {@code ViewCatalog} and a {@code SupportsNamespaces}. */
     Catalog iceberg();
 

@@ -99,7 +99,12 @@ public sealed interface Metastore {
     }
 
     /** See {@link Metastore#sqlite}. */
-    record Sqlite(Path file) implements Metastore {}
+    record Sqlite(Path file) implements Metastore {
+        @Override
+        public String toString() {
+            return file.toString();
+        }
+    }
 
     /** See {@link Metastore#postgres}. */
     record Postgres(

@@ -39,7 +39,7 @@ public interface Rows {
     Rows cache();
 
     /**
-     * Writes the rows into a file whose name ends in {@code .parquet}, {@code .csv} or {@code .jsonl}, and returns how many
+     * Writes the rows into a file whose name ends in {@code .parquet}, {@code .csv}, {@code .json} or {@code .jsonl}, and returns how many
      * there were. See {@link #export(Path, ExportFormat)}.
      *
      * @throws InvalidInputException if CSV would have text that a spreadsheet runs as a formula. Then name the format

@@ -80,6 +80,9 @@ record Case(
             of("sql-selective", Operation.SQL_SELECTIVE, Dataset.DAILY, 41, Goal.times(5), DUCKDB),
             of("sql-trivial", Operation.SQL_TRIVIAL, Dataset.TPCH, 101, Goal.NONE),
             of("load-csv", Operation.LOAD_CSV, Dataset.LINEITEM_CSV, 5, Goal.times(1), PYICEBERG),
+            rest("rest-load", Operation.REST_LOAD),
+            rest("rest-load-new", Operation.REST_LOAD_NEW),
+            rest("rest-commit", Operation.REST_COMMIT),
             onS3("scan", SCAN, LINEITEM, 7),
             onS3("lookup", LOOKUP, LINEITEM, 21),
             onS3("scan-small-files", SCAN, Dataset.SMALL_FILES, 5),
@@ -91,6 +94,18 @@ record Case(
         List<Contestant> contestants =
                 Stream.concat(Stream.of(LAKEHOUSE), Stream.of(peers)).toList();
         return new Case(name, operation, dataset, Database.SQLITE, false, repetitions, goal, contestants);
+    }
+
+    private static Case rest(String name, Operation operation) {
+        return new Case(
+                name,
+                operation,
+                LINEITEM,
+                Database.POSTGRES,
+                false,
+                11,
+                Goal.times(2),
+                List.of(LAKEHOUSE, ICEBERG_JAVA));
     }
 
     private Case onPostgres() {

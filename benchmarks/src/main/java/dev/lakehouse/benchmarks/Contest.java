@@ -66,7 +66,7 @@ final class Contest {
                         jobs.rowsFor(contestant, benchmark.dataset().base()));
             case MAINTENANCE, SQL, FILE ->
                 time(contestant, "", Optional.of(jobs.table(LAKEHOUSE, benchmark.dataset(), false)));
-            case PROGRAM -> time(contestant, "", Optional.empty());
+            case PROGRAM, REQUESTS -> time(contestant, "", Optional.empty());
         }
     }
 

@@ -76,6 +76,7 @@ enum Contestant {
                         ? 0
                         : operation.kind() == Operation.Kind.COMMITS
                                         || operation.kind() == Operation.Kind.MAINTENANCE
+                                        || operation.kind() == Operation.Kind.REQUESTS
                                         || operation == Operation.UPSERT
                                         || operation == Operation.DELETE
                                 ? 20

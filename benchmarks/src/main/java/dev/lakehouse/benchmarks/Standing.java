@@ -4,12 +4,14 @@ import static dev.lakehouse.benchmarks.Contestant.LAKEHOUSE;
 
 import dev.lakehouse.benchmarks.Contest.Entry;
 import dev.lakehouse.benchmarks.trial.HeapUse;
+import dev.lakehouse.benchmarks.trial.Operation;
 import dev.lakehouse.benchmarks.trial.Result;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 
 /**
  * How a case came out, as a line of the report. What was not run shows as a dash.
@@ -32,7 +34,7 @@ record Standing(Case benchmark, List<Entry> entries, OptionalLong referenceBytes
                 "result",
                 "heap/start-MB",
                 "requests",
-                "bytes");
+                "bytes, or rate and p99");
     }
 
     String line() {
@@ -49,7 +51,9 @@ record Standing(Case benchmark, List<Entry> entries, OptionalLong referenceBytes
                 speedup().map(this::verdict).orElse(ABSENT),
                 ours().flatMap(Result::heap).map(Standing::megabytes).orElse(ABSENT),
                 benchmark.onS3() ? requests(ourEntry()) + "/" + requests(bestPeer()) : ABSENT,
-                bytesRatio().map(this::bytes).orElse(ABSENT));
+                benchmark.operation().kind() == Operation.Kind.REQUESTS
+                        ? entries.stream().map(entry -> rate(entry.result())).collect(Collectors.joining(" against "))
+                        : bytesRatio().map(this::bytes).orElse(ABSENT));
     }
 
     private Optional<Entry> ourEntry() {
@@ -89,6 +93,13 @@ record Standing(Case benchmark, List<Entry> entries, OptionalLong referenceBytes
     private String bytes(double ratio) {
         Goal goal = benchmark.goal();
         return format("%.3f", ratio) + (goal.limitsBytes() ? " (goal " + goal.bytesRatio() + ")" : "");
+    }
+
+    private static String rate(Result result) {
+        return format(
+                "%.0f/s, p99 %.1f ms",
+                (double) result.rows() / result.seconds().size() / result.median(),
+                1000 * result.p99().orElseThrow());
     }
 
     private static String seconds(Result result) {

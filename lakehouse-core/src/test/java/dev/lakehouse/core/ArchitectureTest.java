@@ -38,6 +38,7 @@ class ArchitectureTest {
             "sql",
             "maintenance",
             "jobs",
+            "governance",
             "config",
             "lake");
 

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -30,6 +31,10 @@ public abstract class LakeTest {
     protected Path folder;
 
     protected Lakehouse lake;
+
+    /** Describes the lakehouse in a folder. An extension may replace it, to run the same tests in another setting. */
+    public Function<Path, Lakehouse.Builder> setting =
+            home -> Lakehouse.builder().local(home);
 
     /** The row type of most tests. */
     public record Order(
@@ -53,7 +58,7 @@ public abstract class LakeTest {
 
     @BeforeEach
     void openLake() {
-        lake = Lakehouse.local(folder.resolve("lake"));
+        lake = setting.apply(folder.resolve("lake")).build();
     }
 
     @AfterEach
@@ -65,7 +70,7 @@ public abstract class LakeTest {
     /** Replaces the lakehouse by one on the same folder, with other settings and empty caches. */
     protected void reopen(UnaryOperator<Lakehouse.Builder> settings) {
         lake.close();
-        lake = settings.apply(Lakehouse.builder().local(folder.resolve("lake"))).build();
+        lake = settings.apply(setting.apply(folder.resolve("lake"))).build();
     }
 
     protected TableBuilder newOrders() {
@@ -74,6 +79,9 @@ public abstract class LakeTest {
 
     /** Only Iceberg's own catalog makes such a table. */
     protected LakeTable ordersOfVersion1() {
+        if (!lake.namespaceExists("sales")) {
+            lake.createNamespace("sales");
+        }
         lake.iceberg()
                 .buildTable(
                         TableIdentifier.parse("sales.orders"),

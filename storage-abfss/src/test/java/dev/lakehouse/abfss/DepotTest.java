@@ -3,12 +3,13 @@ package dev.lakehouse.abfss;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakehouse.LakeManifest;
+import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Storage;
 import dev.lakehouse.core.Corpus;
-import dev.lakehouse.core.RestServer;
-import java.net.URI;
+import dev.lakehouse.server.LakehouseServer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -29,12 +30,13 @@ class DepotTest {
                 .sharedKey(Azurite.KEY);
         try (Lakehouse served =
                         Lakehouse.builder().local(folder).storage(storage).build();
-                RestServer server = new RestServer(served.iceberg())) {
+                LakehouseServer server =
+                        LakehouseServer.on(served).port(0).path("/retail").start()) {
             Map<String, String> variables = Map.of(
                     "CATALOG_PORT",
-                    String.valueOf(URI.create(server.uri()).getPort()),
+                    String.valueOf(server.port()),
                     "CATALOG_TOKEN",
-                    RestServer.TOKEN,
+                    server.newAdminToken().orElseThrow(),
                     "AZURE_ENDPOINT",
                     endpoint,
                     "AZURE_KEY",
@@ -44,7 +46,25 @@ class DepotTest {
                     .variables(variables::get);
 
             try (Lakehouse lake = Lakehouse.builder().manifest(depot).build()) {
-                lake.newTable("stock.crates").schema(Crate.class).create().append(List.of(new Crate(7)));
+                lake.check().orThrow();
+                LakeTable crates = lake.newTable("stock.crates")
+                        .schema(Crate.class)
+                        .key("id")
+                        .create();
+                crates.append(List.of(new Crate(6)));
+                crates.upsert(List.of(new Crate(6), new Crate(7)));
+                lake.sql("delete from stock.crates where id = 6");
+                assertThat(crates.maintenance().compact().submit().await().filesAdded())
+                        .isEqualTo(1);
+                assertThat(crates.maintenance()
+                                .expireSnapshots()
+                                .olderThan(Duration.ZERO)
+                                .run()
+                                .removed()
+                                .files())
+                        .isPositive();
+                assertThat(lake.sql("select max(id) from stock.crates").list(Long.class))
+                        .containsExactly(7L);
             }
 
             assertThat(served.table("stock.crates").scan().list(Crate.class)).containsExactly(new Crate(7));

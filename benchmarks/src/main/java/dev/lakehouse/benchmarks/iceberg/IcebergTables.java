@@ -35,6 +35,10 @@ public final class IcebergTables {
     }
 
     static JdbcCatalog catalog(String url, Path folder) {
+        return catalog(url, folder, CatalogProperties.CLIENT_POOL_SIZE_DEFAULT);
+    }
+
+    static JdbcCatalog catalog(String url, Path folder, int connections) {
         var catalog = new JdbcCatalog();
         catalog.setConf(hadoop());
         catalog.initialize(
@@ -42,6 +46,8 @@ public final class IcebergTables {
                 Map.of(
                         CatalogProperties.URI,
                         url,
+                        CatalogProperties.CLIENT_POOL_SIZE,
+                        String.valueOf(connections),
                         CatalogProperties.WAREHOUSE_LOCATION,
                         folder.resolve("warehouse").toString()));
         return catalog;

@@ -17,7 +17,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** Derives a dataset's Iceberg schema without Lakehouse, so that the peer owes nothing to the code under test. */
-final class RecordSchema {
+public final class RecordSchema {
     private static final Map<Class<?>, Type> SCALARS = Map.of(
             Boolean.class, Types.BooleanType.get(),
             Integer.class, Types.IntegerType.get(),
@@ -32,7 +32,7 @@ final class RecordSchema {
 
     private RecordSchema() {}
 
-    static Schema of(Class<?> record) {
+    public static Schema of(Class<?> record) {
         return new Schema(new RecordSchema().struct(record).fields());
     }
 

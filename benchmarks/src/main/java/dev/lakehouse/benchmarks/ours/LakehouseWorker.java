@@ -10,10 +10,12 @@ import dev.lakehouse.benchmarks.trial.Bucket;
 import dev.lakehouse.benchmarks.trial.Database;
 import dev.lakehouse.benchmarks.trial.Job;
 import dev.lakehouse.benchmarks.trial.Operation.Kind;
+import dev.lakehouse.benchmarks.trial.RestTrial;
 import dev.lakehouse.benchmarks.trial.SmallAppends;
 import dev.lakehouse.benchmarks.trial.Timing;
 import dev.lakehouse.benchmarks.trial.Trial;
 import dev.lakehouse.s3.S3Storage;
+import dev.lakehouse.server.LakehouseServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +30,16 @@ public final class LakehouseWorker {
     public static void main(String[] args) throws Exception {
         Job job = Job.in(Path.of(args[0]));
         try (Lakehouse lake = open(job)) {
-            Timing.runAndSave(job, trial(job, lake));
+            if (job.operation().kind() == Kind.REQUESTS) {
+                try (LakehouseServer server = LakehouseServer.on(lake).port(0).start()) {
+                    Timing.runAndSave(
+                            job,
+                            new RestTrial(
+                                    job, server.port(), server.newAdminToken().orElseThrow()));
+                }
+            } else {
+                Timing.runAndSave(job, trial(job, lake));
+            }
         }
     }
 

@@ -27,6 +27,9 @@ public enum Operation {
     SQL_SELECTIVE(Kind.SQL),
     SQL_TRIVIAL(Kind.SQL),
     LOAD_CSV(Kind.FILE),
+    REST_LOAD(Kind.REQUESTS),
+    REST_LOAD_NEW(Kind.REQUESTS),
+    REST_COMMIT(Kind.REQUESTS),
     COLD_START(Kind.PROGRAM);
 
     /** What an operation starts from and how it is timed. */
@@ -45,6 +48,9 @@ public enum Operation {
         SQL,
         /** Timed in a warm process, from a file that we wrote into a new table. */
         FILE,
+        /** Timed in a warm process that holds a REST server and its clients. */
+        REQUESTS,
+
         /** A whole process is timed. */
         PROGRAM
     }

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /**
  * What came of a {@link Job}.
@@ -15,7 +16,12 @@ import java.util.Optional;
  * @param written the table that the last repetition wrote
  */
 public record Result(
-        List<Double> seconds, long rows, String checksum, Optional<StoredTable> written, Optional<HeapUse> heap) {
+        List<Double> seconds,
+        long rows,
+        String checksum,
+        Optional<StoredTable> written,
+        Optional<HeapUse> heap,
+        OptionalDouble p99) {
 
     /** Tells whether the job in a folder ran to its end. */
     public static boolean isIn(Path folder) {
@@ -30,7 +36,8 @@ public record Result(
                 fields.getLong("rows"),
                 fields.get("checksum"),
                 StoredTable.in(fields, "table"),
-                HeapUse.in(fields));
+                HeapUse.in(fields),
+                fields.find("p99").stream().mapToDouble(Double::parseDouble).findFirst());
     }
 
     /** Returns the median time, in seconds. */
@@ -49,6 +56,7 @@ public record Result(
                 new Fields().putList("seconds", seconds).put("rows", rows).put("checksum", checksum);
         written.ifPresent(table -> table.addTo(fields, "table"));
         heap.ifPresent(use -> use.addTo(fields));
+        p99.ifPresent(latency -> fields.put("p99", latency));
         fields.write(file(folder));
     }
 

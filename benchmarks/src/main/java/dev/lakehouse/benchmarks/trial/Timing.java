@@ -36,7 +36,7 @@ public final class Timing {
         for (int repetition = 0; repetition < job.checkedRepetitions(); repetition++) {
             trial.check(repetition, checksum);
         }
-        return new Result(seconds, rows, checksum.toString(), trial.written(), heap);
+        return new Result(seconds, rows, checksum.toString(), trial.written(), heap, trial.p99());
     }
 
     /** Numbers its repetitions after the timed ones, so that those ask nothing that was asked before. */

@@ -2,6 +2,7 @@ package dev.lakehouse.benchmarks.trial;
 
 import dev.lakehouse.benchmarks.data.Checksum;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** One contestant's way of doing one operation. Only {@link #run} is timed. */
 public interface Trial {
@@ -18,6 +19,11 @@ public interface Trial {
 
     /** Adds to a checksum the rows that a repetition reads or, for a write, those in the table written last. */
     void check(int repetition, Checksum checksum) throws Exception;
+
+    /** Returns the time that 99% of the timed repetitions' requests stayed within, in seconds. */
+    default OptionalDouble p99() {
+        return OptionalDouble.empty();
+    }
 
     /** Returns the table written last. */
     default Optional<StoredTable> written() throws Exception {

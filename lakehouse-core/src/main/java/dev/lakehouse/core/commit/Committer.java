@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
@@ -129,7 +130,8 @@ final class Committer {
                     drafts.stream().map(Draft::toUpdate).toList();
             if (updates.size() > 1
                     || !updates.get(0).next().equals(updates.get(0).base())) {
-                publish(updates, syncs);
+                List<TableMetadata> versions = publish(updates, syncs);
+                IntStream.range(0, drafts.size()).forEach(i -> drafts.get(i).setPublished(versions.get(i)));
             }
             return result;
         } catch (RuntimeException e) {

@@ -1,6 +1,6 @@
 package dev.lakehouse.core.commit;
 
-import dev.lakehouse.core.metastore.JobTable;
+import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.NamespaceDirectory;
 import dev.lakehouse.core.metastore.Pointers;
 import dev.lakehouse.core.metastore.Reservations;
@@ -76,6 +76,9 @@ public interface Directory extends AutoCloseable {
 
     void register(TableIdentifier name, String metadataLocation);
 
+    /** Tells whether it is known which tables were registered. Otherwise none is {@linkplain #owns owned}. */
+    boolean recordsOwnership();
+
     /** Tells whether this lakehouse may delete the table's files. */
     boolean owns(TableMetadata table);
 
@@ -88,8 +91,8 @@ public interface Directory extends AutoCloseable {
     /** Returns the files on this machine that the metastore itself consists of. */
     List<String> ownFiles();
 
-    /** Returns the job queue, which only a SQL metastore has. */
-    Optional<JobTable> jobs();
+    /** Returns the job queue, which other makers' REST catalogs lack. */
+    Optional<JobBoard> jobs();
 
     /** Returns the reservations of tables, which only a SQL metastore has. */
     Optional<Reservations> reservations();

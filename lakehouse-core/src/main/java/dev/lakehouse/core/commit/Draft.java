@@ -15,6 +15,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.LocationProvider;
+import org.jspecify.annotations.Nullable;
 
 /** A table whose commits go no further than memory. It notes the files that they write, so that it can be thrown away. */
 final class Draft implements TableOperations {
@@ -27,6 +28,7 @@ final class Draft implements TableOperations {
     private volatile TableMetadata current;
 
     private boolean pinned;
+    private @Nullable TableMetadata published;
 
     Draft(TableIdentifier name, TableMetadata start, Store storage) {
         this(name, start, PendingSyncs.none(storage), Timeline.SYSTEM);
@@ -88,6 +90,15 @@ final class Draft implements TableOperations {
     /** A table that is yet to be created has no metadata file. */
     Directory.Update toUpdate() {
         return new Directory.Update(name, start.metadataFileLocation() == null ? null : start, current, pinned);
+    }
+
+    void setPublished(TableMetadata version) {
+        published = version;
+    }
+
+    /** Returns the table's version once the draft has been committed, which is its start if it changed nothing. */
+    TableMetadata published() {
+        return published != null ? published : start;
     }
 
     void discard() {

@@ -4,10 +4,11 @@ import dev.lakehouse.Metastore;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.change.Update;
 import dev.lakehouse.core.metastore.Identifiers;
-import dev.lakehouse.core.metastore.JobTable;
+import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.NamespaceDirectory;
 import dev.lakehouse.core.metastore.Reservations;
 import dev.lakehouse.core.metastore.RestConnection;
+import dev.lakehouse.core.metastore.RestExtension;
 import dev.lakehouse.core.metastore.RestNamespaces;
 import dev.lakehouse.core.storage.PendingSyncs;
 import dev.lakehouse.spi.LakehouseSettings;
@@ -23,21 +24,34 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalog;
 
 /** An Iceberg REST catalog. It only delegates. */
-public final class RestDirectory implements Directory {
+public sealed class RestDirectory implements Directory permits ServedDirectory {
     private final RESTCatalog server;
     private final String warehouse;
     private final RestNamespaces namespaces;
     private final RestPublisher publisher;
 
-    public RestDirectory(Metastore.Rest rest, LakehouseSettings settings, MetadataFiles files) {
-        this.server = RestConnection.open(
+    RestDirectory(RESTCatalog server, String warehouse, RestCommits commits, MetadataFiles files) {
+        this.server = server;
+        this.warehouse = warehouse;
+        this.namespaces = new RestNamespaces(server);
+        this.publisher = new RestPublisher(server, commits, files);
+    }
+
+    public static Directory open(Metastore.Rest rest, LakehouseSettings settings, MetadataFiles files) {
+        RestConnection connection = RestConnection.open(
                 rest,
                 Objects.requireNonNullElse(settings.name(), "lakehouse"),
                 settings.readOnly(),
                 new GuardedStore(files.io(), location -> false));
-        this.warehouse = settings.storage().location();
-        this.namespaces = new RestNamespaces(server);
-        this.publisher = new RestPublisher(server, namespaces, files);
+        RESTCatalog server = connection.catalog();
+        RestExtension extension = connection.extension();
+        return extension != null
+                ? new ServedDirectory(server, extension, files)
+                : new RestDirectory(
+                        server,
+                        settings.storage().location(),
+                        new PortableCommits(server, new RestNamespaces(server)),
+                        files);
     }
 
     @Override
@@ -104,6 +118,11 @@ public final class RestDirectory implements Directory {
 
     /** The protocol does not say whether a table was registered, so no file of it is deleted from here. */
     @Override
+    public boolean recordsOwnership() {
+        return false;
+    }
+
+    @Override
     public boolean owns(TableMetadata table) {
         return false;
     }
@@ -111,13 +130,13 @@ public final class RestDirectory implements Directory {
     @Override
     public void takeOwnership(TableIdentifier name, TableMetadata table, Predicate<String> inFolder) {
         throw new UnsupportedFeatureException(
-                "A REST catalog keeps no record of who owns " + name + ". Its files are the server's to delete.");
+                "This REST catalog keeps no record of who owns " + name + ". Its files are the server's to delete.");
     }
 
     /** The protocol has no conditional drop. Only a purge needs one, and no table here is {@linkplain #owns owned}. */
     @Override
     public boolean dropAt(TableIdentifier name, TableMetadata version) {
-        throw new UnsupportedFeatureException("A REST catalog cannot drop " + name + " at one version.");
+        throw new UnsupportedFeatureException("This REST catalog cannot drop " + name + " at one version.");
     }
 
     @Override
@@ -140,7 +159,7 @@ public final class RestDirectory implements Directory {
     }
 
     @Override
-    public Optional<JobTable> jobs() {
+    public Optional<JobBoard> jobs() {
         return Optional.empty();
     }
 

@@ -1,30 +1,15 @@
 package dev.lakehouse.core.commit;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.commit.Directory.Update;
 import dev.lakehouse.core.flow.Cancellation;
-import dev.lakehouse.core.metastore.Pointers;
-import dev.lakehouse.core.metastore.RestNamespaces;
 import dev.lakehouse.core.storage.PendingSyncs;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.BaseTransaction;
-import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.MetadataUpdate;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.UpdateRequirement;
-import org.apache.iceberg.UpdateRequirements;
-import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.catalog.ImmutableTableCommit;
-import org.apache.iceberg.catalog.TableCommit;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
@@ -36,21 +21,21 @@ import org.apache.iceberg.rest.RESTCatalog;
 /** Loads tables from a REST catalog, and sends it commits. */
 final class RestPublisher {
     private final RESTCatalog server;
-    private final RestNamespaces namespaces;
+    private final RestCommits commits;
     private final MetadataFiles files;
 
-    RestPublisher(RESTCatalog server, RestNamespaces namespaces, MetadataFiles files) {
+    RestPublisher(RESTCatalog server, RestCommits commits, MetadataFiles files) {
         this.server = server;
-        this.namespaces = namespaces;
+        this.commits = commits;
         this.files = files;
     }
 
     Optional<TableMetadata> load(TableIdentifier name) {
-        return operations(name).map(table -> files.intern(table.current()));
+        return operations(server, name).map(table -> files.intern(table.current()));
     }
 
     /** Iceberg takes a name such as {@code sales.orders.files} for a metadata table, which is no table here. */
-    private Optional<TableOperations> operations(TableIdentifier name) {
+    static Optional<TableOperations> operations(RESTCatalog server, TableIdentifier name) {
         try {
             return server.loadTable(name) instanceof BaseTable table
                     ? Optional.of(table.operations())
@@ -60,11 +45,11 @@ final class RestPublisher {
         }
     }
 
-    /** See {@link Directory#publish}. Only the version of a lone update that is not pinned is the server's own. */
+    /** See {@link Directory#publish}. A version is not the server's own if its reply has none. */
     List<TableMetadata> publish(List<Update> updates, PendingSyncs syncs) {
         updates.forEach(update -> MetadataFiles.checkVersion(update.next()));
         syncs.await();
-        Supplier<List<TableMetadata>> commit = prepare(updates);
+        Supplier<List<TableMetadata>> commit = commits.prepare(updates);
         Cancellation.check();
         try {
             return commit.get();
@@ -83,74 +68,6 @@ final class RestPublisher {
             }
         }
         return updates.stream().map(Update::next).toList();
-    }
-
-    /** Makes the requests that change no table, and returns the one that does. */
-    private Supplier<List<TableMetadata>> prepare(List<Update> updates) {
-        Update first = updates.get(0);
-        if (first.base() == null) {
-            return prepareCreation(first.name(), first.next());
-        } else if (updates.size() == 1 && !first.pinned()) {
-            TableOperations table =
-                    operations(first.name()).orElseThrow(() -> Pointers.Kind.TABLE.missing(first.name()));
-            return () -> {
-                table.commit(first.base(), first.next());
-                return List.of(table.current());
-            };
-        }
-        return () -> {
-            server.commitTransaction(
-                    updates.stream().map(RestPublisher::toCommit).toList());
-            return updates.stream().map(Update::next).toList();
-        };
-    }
-
-    private Supplier<List<TableMetadata>> prepareCreation(TableIdentifier name, TableMetadata table) {
-        namespaces.ensure(name.namespace());
-        Catalog.TableBuilder builder = server.buildTable(name, table.schema())
-                .withPartitionSpec(table.spec())
-                .withSortOrder(table.sortOrder())
-                .withProperties(table.properties())
-                .withProperty(TableProperties.FORMAT_VERSION, String.valueOf(table.formatVersion()));
-        if (table.currentSnapshot() == null) {
-            return () ->
-                    List.of(((HasTableOperations) builder.create()).operations().current());
-        }
-        // Its files have been written already, so the server has to agree to their folder and their field ids.
-        BaseTransaction staged =
-                (BaseTransaction) builder.withLocation(table.location()).createTransaction();
-        TableMetadata empty = staged.currentMetadata();
-        if (!empty.schema().sameSchema(table.schema()) || !empty.location().equals(table.location())) {
-            throw new UnsupportedFeatureException("The REST catalog chooses its own folder or field ids for " + name
-                    + ". Create the table first, and then load it.");
-        }
-        return () -> {
-            staged.underlyingOps()
-                    .commit(
-                            null,
-                            TableMetadata.buildFrom(empty)
-                                    .setBranchSnapshot(table.currentSnapshot(), SnapshotRef.MAIN_BRANCH)
-                                    .build());
-            return List.of(staged.underlyingOps().current());
-        };
-    }
-
-    /** By itself, the protocol checks only what a commit changes. */
-    private static TableCommit toCommit(Update update) {
-        TableMetadata base = requireNonNull(update.base());
-        List<MetadataUpdate> changes = update.next().changes();
-        ImmutableTableCommit.Builder commit = ImmutableTableCommit.builder()
-                .identifier(update.name())
-                .updates(changes)
-                .requirements(UpdateRequirements.forUpdateTable(base, changes));
-        if (update.pinned()) {
-            commit.addRequirements(new UpdateRequirement.AssertCurrentSchemaID(base.currentSchemaId()));
-            Stream.concat(Stream.of(SnapshotRef.MAIN_BRANCH), base.refs().keySet().stream())
-                    .distinct()
-                    .forEach(ref -> commit.addRequirements(new UpdateRequirement.AssertRefSnapshotID(
-                            ref, base.ref(ref) == null ? null : base.ref(ref).snapshotId())));
-        }
-        return commit.build();
     }
 
     private boolean showsOrIsUnknown(List<Update> updates) {

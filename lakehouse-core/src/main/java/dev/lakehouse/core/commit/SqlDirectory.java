@@ -5,10 +5,13 @@ import dev.lakehouse.core.change.Update;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.metastore.CatalogRecord;
 import dev.lakehouse.core.metastore.Database;
+import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.JobTable;
 import dev.lakehouse.core.metastore.Namespaces;
 import dev.lakehouse.core.metastore.Ownership;
 import dev.lakehouse.core.metastore.Pointers;
+import dev.lakehouse.core.metastore.Principals;
+import dev.lakehouse.core.metastore.Receipts;
 import dev.lakehouse.core.metastore.Reservations;
 import dev.lakehouse.core.storage.LocalPaths;
 import dev.lakehouse.core.storage.PendingSyncs;
@@ -91,7 +94,12 @@ public final class SqlDirectory implements Directory {
 
     @Override
     public boolean exists(TableIdentifier name) {
-        return pointers.find(name).isPresent();
+        return locationOf(name).isPresent();
+    }
+
+    /** Returns where a table's current metadata is, without reading it. */
+    public Optional<String> locationOf(TableIdentifier name) {
+        return pointers.find(name);
     }
 
     @Override
@@ -123,6 +131,23 @@ public final class SqlDirectory implements Directory {
     @Override
     public void register(TableIdentifier name, String metadataLocation) {
         publish(List.of(new Update(name, null, files.read(metadataLocation), false)), PendingSyncs.none(files.io()));
+    }
+
+    /** Points a table that exists to another metadata file, as if it had been dropped and registered. */
+    public void registerOver(TableVersion table, TableMetadata other) {
+        MetadataFiles.checkVersion(other);
+        ownership.borrow(other);
+        pointers.swap(List.of(new Pointers.Swap(
+                table.name(), table.metadata().metadataFileLocation(), other.metadataFileLocation())));
+    }
+
+    @Override
+    public boolean recordsOwnership() {
+        return true;
+    }
+
+    public Ownership ownership() {
+        return ownership;
     }
 
     @Override
@@ -165,8 +190,24 @@ public final class SqlDirectory implements Directory {
     }
 
     @Override
-    public Optional<JobTable> jobs() {
+    public Optional<JobBoard> jobs() {
         return Optional.of(new JobTable(database, name()));
+    }
+
+    public Principals principals() {
+        return new Principals(database, name());
+    }
+
+    public Receipts receipts() {
+        return new Receipts(database, name());
+    }
+
+    public boolean isRecorded() {
+        return catalog.isStored(database);
+    }
+
+    public void deleteRecords() {
+        catalog.delete(database);
     }
 
     @Override

@@ -25,6 +25,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the tables of one catalog, and brings new ones into it. */
@@ -32,7 +33,7 @@ public final class Tables {
     private static final int MAX_FOLDER_NAME = 100;
 
     /** Iceberg's own four retries, far apart, lose commits under a handful of writers. These reach every engine. */
-    static final Map<String, String> DEFAULT_PROPERTIES = Map.of(
+    public static final Map<String, String> DEFAULT_PROPERTIES = Map.of(
             TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
             "true",
             TableProperties.DELETE_MODE,
@@ -81,11 +82,16 @@ public final class Tables {
             TableIdentifier name, Schema schema, PartitionSpec spec, SortOrder order, Map<String, String> properties) {
         Map<String, String> withDefaults = new HashMap<>(DEFAULT_PROPERTIES);
         withDefaults.putAll(properties);
-        return new TableVersion(
-                name,
-                TableMetadata.newTableMetadata(schema, spec, order, uniqueFolder(name), withDefaults),
-                io(),
-                metastore);
+        return proposed(name, TableMetadata.newTableMetadata(schema, spec, order, uniqueFolder(name), withDefaults));
+    }
+
+    TableVersion proposed(TableIdentifier name, TableMetadata metadata) {
+        return new TableVersion(name, metadata, io(), metastore);
+    }
+
+    /** Commits what a client of the REST protocol has asked for, and returns the tables' new versions. */
+    public List<TableMetadata> commit(List<UpdateTableRequest> changes, RequestedCommit.Check check) {
+        return new RequestedCommit(this, committer, changes, check).run();
     }
 
     public void register(TableIdentifier name, String metadataLocation) {

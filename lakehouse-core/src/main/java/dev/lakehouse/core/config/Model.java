@@ -61,8 +61,7 @@ final class Model {
             block(optional("replicas", COUNT).about(KUBERNETES)).and(SIZING.fields());
     private static final Block SHERPA = block(optional("replicas", COUNT).about("How many jobs run at once."))
             .and(SIZING.fields());
-    private static final Shape PERIOD =
-            matching("never|[1-9]\\d{0,5}[smhd]", "a time such as 7d, 12h or 30m, or never");
+    private static final Shape PERIOD = matching("never|" + Periods.PATTERN, "a time such as 7d, 12h or 30m, or never");
     private static final Block MAINTENANCE = block(
             required("enabled", FLAG),
             optional("compact", FLAG)

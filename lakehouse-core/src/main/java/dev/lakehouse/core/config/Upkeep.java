@@ -1,21 +1,14 @@
 package dev.lakehouse.core.config;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.MaintenancePolicy;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a manifest says about the job queue's workers and automatic maintenance. */
 public record Upkeep(@Nullable Integer workers, @Nullable MaintenancePolicy policy) {
     static final Upkeep UNSAID = new Upkeep(null, null);
-
-    private static final Map<Character, ChronoUnit> UNITS =
-            Map.of('s', ChronoUnit.SECONDS, 'm', ChronoUnit.MINUTES, 'h', ChronoUnit.HOURS, 'd', ChronoUnit.DAYS);
 
     static Upkeep read(Node iceberg) {
         Node block = iceberg.get("maintenance");
@@ -39,9 +32,7 @@ public record Upkeep(@Nullable Integer workers, @Nullable MaintenancePolicy poli
         if (text == null || text.equals("never")) {
             return text == null ? otherwise : null;
         }
-        return Duration.of(
-                Long.parseLong(text.substring(0, text.length() - 1)),
-                requireNonNull(UNITS.get(text.charAt(text.length() - 1))));
+        return Periods.parse(text);
     }
 
     void applyTo(Lakehouse.Builder builder) {

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
+import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
@@ -80,9 +81,11 @@ public final class Failures {
         } else if (e instanceof NoSuchTableException
                 || e instanceof NoSuchViewException
                 || e instanceof NoSuchNamespaceException) {
-            return new NotFoundException(e.getMessage() + ".", e);
+            return new NotFoundException(sentence(e), e);
         } else if (e instanceof org.apache.iceberg.exceptions.AlreadyExistsException) {
-            return new AlreadyExistsException(e.getMessage() + ".", e);
+            return new AlreadyExistsException(sentence(e), e);
+        } else if (e instanceof BadRequestException) {
+            return new InvalidInputException(sentence(e).replaceFirst("^Malformed request: ", ""), e);
         } else if (e instanceof ValidationException
                 || e instanceof org.apache.iceberg.exceptions.NamespaceNotEmptyException
                 || e instanceof IllegalArgumentException) {
@@ -91,6 +94,11 @@ public final class Failures {
             return new UnsupportedFeatureException(message, e);
         }
         return new StorageException(message, e);
+    }
+
+    private static String sentence(Exception e) {
+        String message = String.valueOf(e.getMessage());
+        return message.endsWith(".") ? message : message + ".";
     }
 
     public static InvalidInputException readOnly() {

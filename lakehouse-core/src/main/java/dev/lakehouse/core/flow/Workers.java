@@ -3,14 +3,17 @@ package dev.lakehouse.core.flow;
 import dev.lakehouse.CancelledException;
 import dev.lakehouse.Compute;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /**
  * One lakehouse's threads and memory budget. A task waits for no other, except for a request, so calls that share the threads cannot deadlock. Threads start on demand and end when idle.
@@ -81,8 +84,17 @@ public final class Workers implements AutoCloseable {
     }
 
     /** Runs single requests to a remote store. */
-    public Executor requests() {
+    public ExecutorService requests() {
         return requests;
+    }
+
+    /** Makes requests to storage side by side. The action must not write a file, since uploads need these threads. */
+    public <T> void forEachRequest(boolean remote, List<T> items, Consumer<? super T> request) {
+        if (remote) {
+            Parallel.forEach(requests, CONCURRENT_REQUESTS / 2, items, request);
+        } else {
+            Parallel.forEach(io, threads(), items, request);
+        }
     }
 
     public boolean isOpen() {

@@ -5,6 +5,7 @@ import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.flow.Cancellation;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.maintenance.policy.Policies;
+import dev.lakehouse.core.metastore.JobBoard;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -35,7 +36,7 @@ final class AutomaticMaintenance implements Runnable {
 
     @Override
     public void run() {
-        Instant start = queue.table().now();
+        Instant start = queue.board().now();
         List<TableIdentifier> tables = directory.tables();
         sound.keySet().retainAll(Set.copyOf(tables));
         for (TableIdentifier name : tables) {
@@ -60,12 +61,11 @@ final class AutomaticMaintenance implements Runnable {
             sound.put(name, version);
         }
         for (Policies.Due work : due) {
-            if (queue.table()
-                    .submitUnlessRecent(
-                            queue.json().request(subject.table(), work.operation()),
-                            lookedAt,
-                            work.interval(),
-                            queue.timing().checkInterval().multipliedBy(CHECKS_AFTER_FAILURE))) {
+            JobBoard.Recent recent = new JobBoard.Recent(
+                    lookedAt, work.interval(), queue.timing().checkInterval().multipliedBy(CHECKS_AFTER_FAILURE));
+            if (queue.board()
+                    .submitUnless(recent, queue.json().request(subject.table(), work.operation()))
+                    .isPresent()) {
                 onQueued.run();
             }
         }

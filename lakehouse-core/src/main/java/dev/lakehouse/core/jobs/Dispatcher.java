@@ -1,5 +1,6 @@
 package dev.lakehouse.core.jobs;
 
+import dev.lakehouse.core.flow.Routine;
 import dev.lakehouse.core.metastore.JobTable;
 import java.time.Duration;
 import java.util.Collections;
@@ -13,11 +14,13 @@ final class Dispatcher implements AutoCloseable {
     private static final int TICKS_PER_LEASE = 6;
 
     private final JobQueue.Parts queue;
+    private final JobTable table;
     private final int workers;
     private final List<RunningJob> jobs = new CopyOnWriteArrayList<>();
     private final Routine routine;
 
-    Dispatcher(JobQueue.Parts queue, int workers) {
+    Dispatcher(JobQueue.Parts queue, JobTable table, int workers) {
+        this.table = table;
         this.queue = queue;
         this.workers = workers;
         this.routine = new Routine(
@@ -36,11 +39,11 @@ final class Dispatcher implements AutoCloseable {
         jobs.stream().filter(RunningJob::isWorking).forEach(RunningJob::renew);
         while (jobs.stream().filter(RunningJob::isWorking).count() < workers
                 && !Thread.currentThread().isInterrupted()) {
-            Optional<JobTable.Claim> claim = queue.table().claim(workers, queue.timing());
+            Optional<JobTable.Claim> claim = table.claim(workers, queue.timing());
             if (claim.isEmpty()) {
                 return;
             }
-            RunningJob job = new RunningJob(queue, claim.get(), this::wake);
+            RunningJob job = new RunningJob(queue, table, claim.get(), this::wake);
             jobs.add(job);
             job.thread().start();
         }

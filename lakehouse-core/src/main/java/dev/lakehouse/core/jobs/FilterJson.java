@@ -72,7 +72,11 @@ final class FilterJson {
                 .addAll(parts.stream().map(FilterJson::write).toList());
     }
 
+    /** Text is taken for a condition in SQL. */
     static Filter read(JsonNode json) {
+        if (json.isTextual()) {
+            return Filter.sql(json.asText());
+        }
         String column = json.path(1).asText();
         return switch (json.get(0).asText()) {
             case "AND" ->

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -14,8 +15,11 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.lakehouse.Filter;
+import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.JobStatus;
 import dev.lakehouse.LakehouseException;
 import dev.lakehouse.MaintenanceResult;
@@ -29,6 +33,7 @@ import dev.lakehouse.MaintenanceResult.FilesRewritten;
 import dev.lakehouse.MaintenanceResult.RowsDeleted;
 import dev.lakehouse.MaintenanceResult.Statistics;
 import dev.lakehouse.MaintenanceResult.Verified;
+import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.maintenance.Operation;
@@ -45,15 +50,18 @@ import dev.lakehouse.core.maintenance.rewrite.RewriteDeletes;
 import dev.lakehouse.core.maintenance.rewrite.RewriteManifests;
 import dev.lakehouse.core.maintenance.statistics.ComputePartitionStatistics;
 import dev.lakehouse.core.maintenance.statistics.ComputeStatistics;
-import dev.lakehouse.core.metastore.JobTable;
+import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.Ownership;
 import java.io.IOException;
+import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes operations and their results as the JSON that the metastore keeps. The names here and of the records' components are that format. */
 final class JobJson {
@@ -79,6 +87,13 @@ final class JobJson {
             new Kind("copyTo", CopyTable.class, Copied.class),
             new Kind("purge", Purge.class, FilesRemoved.class),
             new Kind("verify", Verify.class, Verified.class));
+
+    /** The options of the operations that need none. */
+    private static final List<Operation<?>> DEFAULTS = List.of(
+            Compact.DEFAULT,
+            new ExpireSnapshots(null, null, null, List.of()),
+            RemoveOrphans.DEFAULT,
+            new ComputeStatistics(List.of()));
 
     private final ObjectMapper mapper;
 
@@ -113,12 +128,12 @@ final class JobJson {
         });
     }
 
-    JobTable.Request request(TableVersion table, Operation<?> operation) {
+    JobBoard.Request request(TableVersion table, Operation<?> operation) {
         Kind kind = KINDS.stream()
                 .filter(one -> one.operation().isInstance(operation))
                 .findFirst()
                 .orElseThrow();
-        return new JobTable.Request(
+        return new JobBoard.Request(
                 table.name().toString(),
                 Ownership.key(table.metadata()),
                 kind.name(),
@@ -126,13 +141,48 @@ final class JobJson {
     }
 
     /** An option that this release does not know may narrow the work, so such a job is left for a worker that does. */
-    Operation<?> operation(JobTable.Request request) {
+    Operation<?> operation(JobBoard.Request request) {
         try {
             return mapper.readValue(
                     request.json(), kind(request.operation()).orElseThrow().operation());
         } catch (JsonProcessingException | NoSuchElementException e) {
             throw new LakehouseException(
                     "This release of Lakehouse does not understand the job. A newer one may have submitted it.", e);
+        }
+    }
+
+    /** Reads what a caller wrote, who may leave options out. */
+    Operation<?> requested(String name, JsonNode given) {
+        Kind kind = kind(name)
+                .orElseThrow(() -> new InvalidInputException("There is no operation " + Display.brief(name)
+                        + ". There are: " + KINDS.stream().map(Kind::name).collect(Collectors.joining(", ")) + "."));
+        ObjectNode options = DEFAULTS.stream()
+                .filter(kind.operation()::isInstance)
+                .<ObjectNode>map(mapper::valueToTree)
+                .findFirst()
+                .orElseGet(mapper::createObjectNode);
+        given.propertyStream()
+                .filter(option -> !option.getValue().isNull())
+                .forEach(option -> options.set(option.getKey(), option.getValue()));
+        RecordComponent[] known = kind.operation().getRecordComponents();
+        Stream.of(known)
+                .filter(option -> option.getType() == boolean.class)
+                .forEach(flag -> options.putIfAbsent(flag.getName(), BooleanNode.FALSE));
+        try {
+            return mapper.readerFor(kind.operation())
+                    .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+                    .readValue(options);
+        } catch (IOException e) {
+            if (e.getCause() instanceof LakehouseException refusal) {
+                throw refusal;
+            }
+            String at = e instanceof JsonMappingException wrong
+                            && !wrong.getPath().isEmpty()
+                    ? "The option " + Display.brief(wrong.getPath().get(0).getFieldName())
+                            + " is unknown, missing or wrong. "
+                    : "An option is wrong. ";
+            throw new InvalidInputException(at + name + " takes "
+                    + Stream.of(known).map(RecordComponent::getName).toList() + ".");
         }
     }
 
@@ -150,7 +200,7 @@ final class JobJson {
     }
 
     /** A job of a kind that this release does not know has no result. */
-    JobStatus status(JobTable.Entry entry) {
+    JobStatus status(JobBoard.Entry entry) {
         JobStatus job = entry.status();
         try {
             Optional<Kind> kind = kind(job.operation());

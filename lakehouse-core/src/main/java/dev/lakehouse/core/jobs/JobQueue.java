@@ -1,5 +1,7 @@
 package dev.lakehouse.core.jobs;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.Job;
 import dev.lakehouse.JobStatus;
 import dev.lakehouse.JobTiming;
@@ -11,13 +13,16 @@ import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.flow.Events;
 import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.flow.Routine;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
+import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.JobTable;
 import dev.lakehouse.spi.LakehouseSettings;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +40,7 @@ public final class JobQueue implements Jobs, AutoCloseable {
 
     /** What the queue's threads work with. {@code subjects} opens the latest version of a table. */
     record Parts(
-            JobTable table,
+            JobBoard board,
             JobJson json,
             JobTiming timing,
             Events events,
@@ -57,6 +62,8 @@ public final class JobQueue implements Jobs, AutoCloseable {
         MaintenancePolicy policy = settings.maintenance();
         if (settings.readOnly()) {
             return;
+        } else if (table().isEmpty() && Objects.requireNonNullElse(settings.workers(), 0) > 0) {
+            throw workersAreTheServers();
         } else if (policy != null) {
             automatic = new Routine(
                     "lakehouse-maintenance",
@@ -64,30 +71,51 @@ public final class JobQueue implements Jobs, AutoCloseable {
                     new AutomaticMaintenance(parts(), directory, policy, this::wakeWorkers));
             automatic.start();
         }
-        if (directory
-                .jobs()
-                .filter(table -> settings.workers() != null || policy != null || table.hasUnfinished())
+        if (table().filter(table -> settings.workers() != null || policy != null || table.hasUnfinished())
                 .isPresent()) {
-            startWorkers();
+            startAnyWorkers();
         }
+    }
+
+    /** Returns the queue as workers need it. That of a server is for its own workers alone. */
+    private Optional<JobTable> table() {
+        return directory.jobs().filter(JobTable.class::isInstance).map(JobTable.class::cast);
     }
 
     private synchronized Parts parts() {
         if (parts == null) {
-            JobTable table = directory
+            JobBoard board = directory
                     .jobs()
                     .orElseThrow(
                             () -> new UnsupportedFeatureException(
-                                    "A REST catalog has no job queue, and so no automatic maintenance either. Call run() in place of submit()."));
-            parts = new Parts(table, new JobJson(), settings.jobTiming(), events, subjects);
+                                    "This REST catalog has no job queue, and so no automatic maintenance either: only a Lakehouse server has. Call run() in place of submit()."));
+            parts = new Parts(board, new JobJson(), settings.jobTiming(), events, subjects);
         }
         return parts;
     }
 
-    synchronized void startWorkers() {
+    @Override
+    public synchronized void startWorkers() {
+        startAnyWorkers();
+        if (table().isEmpty()) {
+            throw workersAreTheServers();
+        } else if (dispatcher == null) {
+            throw new InvalidInputException(
+                    "This lakehouse runs no jobs: it is read-only or closed, or its number of workers is 0.");
+        }
+    }
+
+    private static UnsupportedFeatureException workersAreTheServers() {
+        return new UnsupportedFeatureException(
+                "The jobs of a REST catalog run on its server. Start workers where the server's database is open.");
+    }
+
+    /** Starts the workers that this lakehouse may have. */
+    public synchronized void startAnyWorkers() {
         int workers = Objects.requireNonNullElse(settings.workers(), 1);
         if (dispatcher == null && !closed && workers > 0 && !settings.readOnly()) {
-            dispatcher = new Dispatcher(parts(), workers);
+            dispatcher = table().map(table -> new Dispatcher(parts(), table, workers))
+                    .orElse(null);
         }
     }
 
@@ -100,15 +128,33 @@ public final class JobQueue implements Jobs, AutoCloseable {
     public <R extends MaintenanceResult> Job<R> submit(Subject subject, Operation<R> operation) {
         Parts queue = parts();
         operation.check(subject);
-        long id = queue.table().submit(queue.json().request(subject.table(), operation));
-        startWorkers();
+        long id = queue.board().submit(queue.json().request(subject.table(), operation));
+        startAnyWorkers();
         wakeWorkers();
         return new QueuedJob<>(this, id);
     }
 
+    /** Returns the new job's id, if there is one. */
+    public OptionalLong submitUnless(JobBoard.Recent recent, Subject subject, Operation<?> operation) {
+        operation.check(subject);
+        OptionalLong id = board().submitUnless(recent, parts().json().request(subject.table(), operation));
+        wakeWorkers();
+        return id;
+    }
+
+    /** Returns the jobs as they are stored. */
+    public JobBoard board() {
+        return parts().board();
+    }
+
+    /** Reads an operation that was asked for over REST. Options that are left out have their defaults. */
+    public Operation<?> parse(String operation, JsonNode options) {
+        return parts().json().requested(operation, options);
+    }
+
     @Override
     public List<JobStatus> list() {
-        return parts().table().list().stream().map(parts().json()::status).toList();
+        return board().list().stream().map(parts().json()::status).toList();
     }
 
     @Override
@@ -117,15 +163,13 @@ public final class JobQueue implements Jobs, AutoCloseable {
     }
 
     JobStatus status(long id) {
-        return parts().table()
-                .find(id)
+        return board().find(id)
                 .map(parts().json()::status)
                 .orElseThrow(() -> new NotFoundException("There is no job " + id + "."));
     }
 
     boolean cancel(long id) {
-        boolean unfinished =
-                Failures.translating("cancel job " + id, () -> parts().table().cancel(id));
+        boolean unfinished = Failures.translating("cancel job " + id, () -> board().cancel(id));
         wakeWorkers();
         return unfinished;
     }

@@ -48,7 +48,7 @@ final class QueuedJob<R extends MaintenanceResult> implements Job<R> {
             if (waited.compareTo(limit) >= 0) {
                 return Optional.empty();
             }
-            queue.startWorkers();
+            queue.startAnyWorkers();
             try {
                 // Looking after a tenth of the time so far adds at most a tenth to the wait.
                 Thread.sleep(Math.min(MAX_PAUSE_MILLIS, 1 + waited.toMillis() / 10));

@@ -12,6 +12,7 @@ import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.maintenance.cleanup.Purge;
 import dev.lakehouse.core.metastore.Identifiers;
+import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.JobTable;
 import dev.lakehouse.core.metastore.Ownership;
 import java.time.Duration;
@@ -25,13 +26,15 @@ final class RunningJob {
     private static final int MAX_DOUBLINGS = 30;
 
     private final JobQueue.Parts queue;
+    private final JobTable table;
     private final JobTable.Claim claim;
     private final Thread thread;
     private long renewedAt = System.nanoTime();
     private boolean stopped;
     private boolean working = true;
 
-    RunningJob(JobQueue.Parts queue, JobTable.Claim claim, Runnable onEnd) {
+    RunningJob(JobQueue.Parts queue, JobTable table, JobTable.Claim claim, Runnable onEnd) {
+        this.table = table;
         this.queue = queue;
         this.claim = claim;
         this.thread = new Thread(
@@ -67,17 +70,17 @@ final class RunningJob {
             return;
         }
         finishWork();
-        queue.table().succeed(claim, queue.json().write(result));
+        table.succeed(claim, queue.json().write(result));
     }
 
     private void tell(Duration took) {
         queue.events()
                 .tell(() -> new LakeEvent.JobRan(
-                        queue.json().status(queue.table().find(claim.id()).orElseThrow()), took));
+                        queue.json().status(table.find(claim.id()).orElseThrow()), took));
     }
 
     private MaintenanceResult work() {
-        JobTable.Request request = claim.request();
+        JobBoard.Request request = claim.request();
         Subject subject = queue.subjects().apply(Identifiers.table(request.table()));
         if (!List.of(Ownership.key(subject.metadata()), subject.metadata().location())
                 .contains(request.tableKey())) {
@@ -100,7 +103,7 @@ final class RunningJob {
                 || failure instanceof AlreadyExistsException
                 || failure instanceof UnsupportedFeatureException;
         if (wasStopped && !unrepeatable) {
-            queue.table().release(claim);
+            table.release(claim);
         } else if (hopeless || claim.attempt() >= queue.timing().attempts()) {
             LoggerFactory.getLogger(RunningJob.class)
                     .warn(
@@ -109,16 +112,13 @@ final class RunningJob {
                             claim.request().operation(),
                             claim.request().table(),
                             failure);
-            queue.table().fail(claim, error);
+            table.fail(claim, error);
         } else {
             Duration first = queue.timing().retryPause();
             Duration doubled = Collections.min(List.of(first, MAX_RETRY_PAUSE))
                     .multipliedBy(1L << Math.min(claim.attempt() - 1, MAX_DOUBLINGS));
-            queue.table()
-                    .retry(
-                            claim,
-                            error,
-                            Collections.max(List.of(first, Collections.min(List.of(doubled, MAX_RETRY_PAUSE)))));
+            table.retry(
+                    claim, error, Collections.max(List.of(first, Collections.min(List.of(doubled, MAX_RETRY_PAUSE)))));
         }
     }
 
@@ -144,7 +144,7 @@ final class RunningJob {
     void renew() {
         long asked = System.nanoTime();
         try {
-            if (queue.table().renew(claim, queue.timing().lease())) {
+            if (table.renew(claim, queue.timing().lease())) {
                 renewedAt = asked;
             } else {
                 stop();

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.Checkup;
 import dev.lakehouse.Commit;
+import dev.lakehouse.Deployment;
 import dev.lakehouse.Filter;
+import dev.lakehouse.Governance;
 import dev.lakehouse.Jobs;
 import dev.lakehouse.LakeLoad;
 import dev.lakehouse.LakeTable;
@@ -43,6 +45,10 @@ final class EmbeddedLakehouse implements Lakehouse {
         this.sql = new LazySql(parts, this);
     }
 
+    Parts parts() {
+        return parts;
+    }
+
     @Override
     public TableBuilder newTable(String name) {
         return new NewTable(parts, Identifiers.checkNew(Identifiers.table(name)));
@@ -73,6 +79,16 @@ final class EmbeddedLakehouse implements Lakehouse {
     public Jobs jobs() {
         parts.checkOpen();
         return parts.jobs();
+    }
+
+    @Override
+    public Governance governance() {
+        return parts.governance();
+    }
+
+    @Override
+    public Deployment deployment() {
+        return new EmbeddedDeployment(parts);
     }
 
     @Override

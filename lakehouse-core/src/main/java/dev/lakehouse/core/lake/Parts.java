@@ -1,11 +1,15 @@
 package dev.lakehouse.core.lake;
 
 import dev.lakehouse.Compute;
+import dev.lakehouse.Governance;
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.commit.MetadataFiles;
 import dev.lakehouse.core.commit.RestDirectory;
+import dev.lakehouse.core.commit.ServedDirectory;
 import dev.lakehouse.core.commit.SqlDirectory;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Tables;
@@ -15,6 +19,8 @@ import dev.lakehouse.core.fetch.Fetcher;
 import dev.lakehouse.core.flow.Events;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Workers;
+import dev.lakehouse.core.governance.RestGovernance;
+import dev.lakehouse.core.governance.StoredGovernance;
 import dev.lakehouse.core.jobs.JobQueue;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.maintenance.cleanup.Purge;
@@ -36,7 +42,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
 
 /** Everything that one open lakehouse is made of. */
-record Parts(
+public record Parts(
         LakehouseSettings settings,
         Directory directory,
         Store store,
@@ -68,7 +74,7 @@ record Parts(
             directory = Failures.translating(
                     "open the metastore",
                     () -> settings.metastore() instanceof Metastore.Rest rest
-                            ? new RestDirectory(rest, settings, metadata)
+                            ? RestDirectory.open(rest, settings, metadata)
                             : SqlDirectory.open(settings, metadata, workers));
         } catch (RuntimeException e) {
             store.close();
@@ -100,7 +106,16 @@ record Parts(
         return parts;
     }
 
-    Subject subject(TableIdentifier name) {
+    /** Returns the parts of a lakehouse that this library has opened. */
+    public static Parts of(Lakehouse lake) {
+        if (!(lake instanceof EmbeddedLakehouse embedded)) {
+            throw new InvalidInputException("The lakehouse is a "
+                    + lake.getClass().getName() + ", and has to be one that Lakehouse.builder() made.");
+        }
+        return embedded.parts();
+    }
+
+    public Subject subject(TableIdentifier name) {
         return subject(tables.latest(name));
     }
 
@@ -112,13 +127,24 @@ record Parts(
         return directory.namespaces();
     }
 
-    Catalog iceberg() {
+    public Catalog iceberg() {
         checkOpen();
         return directory.iceberg(tables, table -> new Purge().runWhereAllowed(subject(table)));
     }
 
     Views views() {
         return new Views((ViewCatalog) iceberg(), namespaces());
+    }
+
+    public Governance governance() {
+        checkOpen();
+        if (directory instanceof SqlDirectory sql) {
+            return new StoredGovernance(sql.principals());
+        } else if (directory instanceof ServedDirectory served) {
+            return new RestGovernance(served.extension());
+        }
+        throw new UnsupportedFeatureException(
+                "This REST catalog has its own way to manage access. Only that of a Lakehouse server can be managed from here.");
     }
 
     RowsContext rows() {

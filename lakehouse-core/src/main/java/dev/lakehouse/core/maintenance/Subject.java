@@ -12,7 +12,6 @@ import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.commit.WriteOptions;
 import dev.lakehouse.core.filter.Binder;
 import dev.lakehouse.core.filter.Condition;
-import dev.lakehouse.core.flow.Parallel;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.read.FileTask;
 import dev.lakehouse.core.read.ReadContext;
@@ -91,14 +90,9 @@ public record Subject(TableVersion table, Tables tables, ReadContext reads, Writ
         return tables.rewrite(verb + " " + table.name(), table, latest -> attempt.apply(at(latest)));
     }
 
-    /** Makes requests to storage side by side. The action must not write a file, since uploads need these threads. */
+    /** See {@link Workers#forEachRequest}. */
     public <T> void forEach(List<T> items, Consumer<? super T> request) {
-        Workers workers = reads.workers();
-        if (io().isRemote()) {
-            Parallel.forEach(workers.requests(), Workers.CONCURRENT_REQUESTS / 2, items, request);
-        } else {
-            Parallel.forEach(workers.io(), workers.threads(), items, request);
-        }
+        reads.workers().forEachRequest(io().isRemote(), items, request);
     }
 
     /** Returns a location for a new file in the table's metadata folder. */

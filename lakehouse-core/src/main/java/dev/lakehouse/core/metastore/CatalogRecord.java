@@ -34,6 +34,22 @@ public record CatalogRecord(String name, String warehouse) {
         return database.writeAlone(claim::record);
     }
 
+    public boolean isStored(Database database) {
+        return database.read(sql -> Claim.hasRecords(sql)
+                && !sql.column("SELECT warehouse FROM $.lakehouse_catalogs WHERE catalog_name = ?", name)
+                        .isEmpty());
+    }
+
+    /** Deletes all that the metastore has about the catalog, but for its tables and the marks that protect registered ones. */
+    public void delete(Database database) {
+        database.writeAndForget(sql -> {
+            for (String table : List.of("catalogs", "jobs", "reservations", "principals", "tokens", "receipts")) {
+                sql.update("DELETE FROM $.lakehouse_" + table + " WHERE catalog_name = ?", name);
+            }
+            return true;
+        });
+    }
+
     /** What the user says about the catalog. */
     private record Claim(
             @Nullable String chosenName,

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,16 @@ public final class Database implements AutoCloseable {
     private final boolean readOnly;
     private final Connections connections;
     private final Session session;
+
+    @SuppressWarnings("ThreadLocalUsage") // Each lakehouse has its own, and it is empty between requests.
+    private final ThreadLocal<Signature> signature = new ThreadLocal<>();
+
     private volatile boolean closed;
+
+    /** Adds to the transaction that makes a change, and can stop it by throwing. */
+    interface Signature {
+        void add(Sql sql, String outcome) throws SQLException;
+    }
 
     private Database(Metastore settings, boolean readOnly, Connections connections, @Nullable String schema)
             throws SQLException {
@@ -134,6 +144,28 @@ public final class Database implements AutoCloseable {
         });
     }
 
+    /** Runs work on this thread, during which {@link #signed} work gets a signature. */
+    <T> T withSignature(Signature given, Supplier<T> work) {
+        signature.set(given);
+        try {
+            return work.get();
+        } finally {
+            signature.remove();
+        }
+    }
+
+    /** Marks the work that makes the change which a request asked for. It returns false if it changed nothing. */
+    <T> Sql.Work<T> signed(Sql.Work<T> work) {
+        Signature wanted = signature.get();
+        return sql -> {
+            T result = work.run(sql);
+            if (wanted != null && !Boolean.FALSE.equals(result)) {
+                wanted.add(sql, String.valueOf(result));
+            }
+            return result;
+        };
+    }
+
     private <T> T inTransaction(Sql sql, Sql.Work<T> work) throws SQLException {
         boolean committed = false;
         try {
@@ -196,13 +228,12 @@ public final class Database implements AutoCloseable {
     }
 
     private static StorageException failure(Metastore settings, String what, Exception e) {
-        String place =
-                settings instanceof Metastore.Sqlite sqlite ? sqlite.file().toString() : settings.toString();
+
         // Drivers and servers quote URLs and parts of them. A cause that does is left out.
         String reason = Failures.describe(e);
         String harmless = SECRET.matcher(reason).replaceFirst("...");
         return new StorageException(
-                "The metastore (" + place + ") " + what + ": " + harmless, harmless.equals(reason) ? e : null);
+                "The metastore (" + settings + ") " + what + ": " + harmless, harmless.equals(reason) ? e : null);
     }
 
     @Override

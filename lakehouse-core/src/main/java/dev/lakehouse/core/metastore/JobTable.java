@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The job queue of one catalog. A job's {@code due_at} is when it may start or, while it runs, when its worker's lease ends. All
  * times are the database's, so that the workers' clocks need not agree.
  */
-public final class JobTable {
+public final class JobTable implements JobBoard {
     private static final Duration HISTORY = Duration.ofDays(30);
     private static final String UNFINISHED = "state IN ('QUEUED', 'RUNNING')";
     private static final String THE_JOB = " WHERE catalog_name = ? AND job_id = CAST(? AS BIGINT)";
@@ -29,16 +30,6 @@ public final class JobTable {
     private final Database database;
     private final String catalog;
 
-    /**
-     * Work to be done on a table.
-     *
-     * @param tableKey tells the table from its namesakes
-     */
-    public record Request(String table, String tableKey, String operation, String json) {}
-
-    /** A job as it is stored. Its status has no result, which is still JSON. */
-    public record Entry(JobStatus status, @Nullable String result) {}
-
     /** A worker's right to run a job, for as long as the job carries the token. */
     public record Claim(long id, int attempt, Request request, String token) {}
 
@@ -47,31 +38,32 @@ public final class JobTable {
         this.catalog = catalog;
     }
 
+    @Override
     public long submit(Request request) {
-        return database.writeAlone(sql -> insert(sql, request));
+        return database.writeAlone(database.signed(sql -> insert(sql, request)));
     }
 
+    @Override
     public Instant now() {
         return requireNonNull(
                 time(database.read(sql -> sql.column("SELECT @now")).get(0)));
     }
 
-    /**
-     * Submits a job unless one of its kind is unfinished on the table, has ended within one interval, or has failed within another.
-     *
-     * @param lookedAt a time of {@link #now} before the table was read. A job that has ended since may have done the work
-     */
-    public boolean submitUnlessRecent(Request request, Instant lookedAt, Duration interval, Duration afterFailure) {
-        Sql.Work<Boolean> recent = sql -> !sql.column(
+    @Override
+    public OptionalLong submitUnless(Recent recent, Request request) {
+        Sql.Work<Boolean> needless = sql -> !sql.column(
                         "SELECT job_id FROM $.lakehouse_jobs WHERE catalog_name = ? AND table_key = ? AND operation = ? AND (ended_at IS NULL OR ended_at >= CAST(? AS BIGINT) OR ended_at > @now - CAST(? AS BIGINT) OR (state = 'FAILED' AND ended_at > @now - CAST(? AS BIGINT))) LIMIT 1",
                         catalog,
                         request.tableKey(),
                         request.operation(),
-                        String.valueOf(lookedAt.toEpochMilli()),
-                        millis(interval),
-                        millis(afterFailure))
+                        String.valueOf(recent.lookedAt().toEpochMilli()),
+                        millis(recent.interval()),
+                        millis(recent.afterFailure()))
                 .isEmpty();
-        return !database.read(recent) && database.writeAlone(sql -> !recent.run(sql) && insert(sql, request) > 0);
+        return database.read(needless)
+                ? OptionalLong.empty()
+                : database.writeAlone(
+                        sql -> needless.run(sql) ? OptionalLong.empty() : OptionalLong.of(insert(sql, request)));
     }
 
     /** The last job of each kind on a table stays, since ids and intervals are counted from it. */
@@ -193,7 +185,7 @@ public final class JobTable {
                 == 1;
     }
 
-    /** Returns whether the job was unfinished. */
+    @Override
     public boolean cancel(long id) {
         return database.writeAndForget(sql -> {
             int found = sql.update(
@@ -213,10 +205,12 @@ public final class JobTable {
                 > 0;
     }
 
+    @Override
     public Optional<Entry> find(long id) {
         return select(THE_JOB, catalog, String.valueOf(id)).stream().findFirst();
     }
 
+    @Override
     public List<Entry> list() {
         return select(" WHERE catalog_name = ? ORDER BY job_id", catalog);
     }

@@ -14,8 +14,8 @@ final class Migrations {
     record Step(boolean locksOutOlderReleases, List<String> statements) {}
 
     /** Steps are only ever added. A metastore's version is the number of them that it has had. */
-    static final Migrations CURRENT =
-            new Migrations(List.of(new Step(false, List.of("""
+    static final Migrations CURRENT = new Migrations(List.of(
+            new Step(false, List.of("""
             CREATE TABLE $.lakehouse_catalogs (
                 catalog_name VARCHAR(255) NOT NULL PRIMARY KEY,
                 warehouse TEXT NOT NULL,
@@ -23,7 +23,8 @@ final class Migrations {
             CREATE TABLE $.lakehouse_borrowed_tables (
                 catalog_name VARCHAR(255) NOT NULL,
                 table_key TEXT NOT NULL,
-                PRIMARY KEY (catalog_name, table_key))""")), new Step(false, List.of("""
+                PRIMARY KEY (catalog_name, table_key))""")),
+            new Step(false, List.of("""
             CREATE TABLE $.lakehouse_jobs (
               catalog_name VARCHAR(255) NOT NULL,
               job_id BIGINT NOT NULL,
@@ -49,7 +50,27 @@ final class Migrations {
               table_key TEXT NOT NULL,
               holder TEXT NOT NULL,
               ends_at BIGINT NOT NULL,
-              PRIMARY KEY (catalog_name, table_key))"""))));
+              PRIMARY KEY (catalog_name, table_key))""")),
+            new Step(false, List.of("""
+            CREATE TABLE $.lakehouse_principals (
+              catalog_name VARCHAR(255) NOT NULL,
+              principal TEXT NOT NULL,
+              PRIMARY KEY (catalog_name, principal))""", """
+            CREATE TABLE $.lakehouse_tokens (
+              catalog_name VARCHAR(255) NOT NULL,
+              token_hash TEXT NOT NULL,
+              principal TEXT NOT NULL,
+              ends_at BIGINT,
+              PRIMARY KEY (catalog_name, token_hash),
+              UNIQUE (catalog_name, principal, token_hash))""", """
+            CREATE TABLE $.lakehouse_receipts (
+              catalog_name VARCHAR(255) NOT NULL,
+              request_key TEXT NOT NULL,
+              fingerprint TEXT NOT NULL,
+              refusal TEXT,
+              outcome TEXT,
+              made_at BIGINT NOT NULL,
+              PRIMARY KEY (catalog_name, request_key))"""))));
 
     private static final List<String> BASE_TABLES = List.of(
             """

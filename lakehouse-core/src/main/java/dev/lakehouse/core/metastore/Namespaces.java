@@ -65,18 +65,18 @@ public final class Namespaces implements NamespaceDirectory {
     @Override
     public void create(Namespace namespace, Map<String, String> properties) {
         Identifiers.checkNew(namespace);
-        database.writeAlone(sql -> {
+        database.writeAlone(database.signed(sql -> {
             if (all(sql).contains(Identifiers.key(namespace))) {
                 throw new AlreadyExistsException("Namespace already exists: %s", namespace);
             }
             return put(sql, namespace, properties);
-        });
+        }));
     }
 
     @Override
     public boolean drop(Namespace namespace) {
         String name = Identifiers.key(namespace);
-        return database.writeAlone(sql -> {
+        return database.writeAlone(database.signed(sql -> {
             List<String> tables = sql.column(
                     "SELECT table_name FROM $.iceberg_tables WHERE catalog_name = ? AND table_namespace = ?",
                     catalog,
@@ -94,7 +94,7 @@ public final class Namespaces implements NamespaceDirectory {
                             catalog,
                             name)
                     > 0;
-        });
+        }));
     }
 
     @Override
@@ -115,7 +115,7 @@ public final class Namespaces implements NamespaceDirectory {
 
     @Override
     public void update(Namespace namespace, Map<String, String> set, Set<String> removed) {
-        database.writeAlone(sql -> {
+        database.writeAlone(database.signed(sql -> {
             require(sql, namespace);
             for (String key : removed) {
                 sql.update(
@@ -125,7 +125,7 @@ public final class Namespaces implements NamespaceDirectory {
                         key);
             }
             return put(sql, namespace, set);
-        });
+        }));
     }
 
     /** Records a namespace and its parents, so that they outlive what is in them. */

@@ -17,11 +17,15 @@ public final class Ownership {
 
     /** Tells whether this catalog may delete the table's files. */
     public boolean owns(TableMetadata table) {
+        return owns(key(table), table.location());
+    }
+
+    public boolean owns(String key, String location) {
         return database.read(sql -> sql.column(
                         "SELECT table_key FROM $.lakehouse_borrowed_tables WHERE catalog_name = ? AND table_key IN (?, ?)",
                         catalog,
-                        key(table),
-                        table.location()))
+                        key,
+                        location))
                 .isEmpty();
     }
 

@@ -101,7 +101,7 @@ public final class Pointers {
         List<Swap> ordered = swaps.stream()
                 .sorted(Comparator.comparing(swap -> swap.name().toString()))
                 .toList();
-        Sql.Work<Boolean> work = sql -> {
+        Sql.Work<Boolean> work = database.signed(sql -> {
             for (Swap swap : ordered) {
                 if (swap.expected() == null) {
                     insert(sql, swap);
@@ -110,7 +110,7 @@ public final class Pointers {
                 }
             }
             return true;
-        };
+        });
         if (swaps.stream().anyMatch(swap -> swap.expected() == null)) {
             database.writeAlone(work);
         } else {
@@ -120,7 +120,7 @@ public final class Pointers {
 
     public void rename(TableIdentifier from, TableIdentifier to) {
         Identifiers.checkNew(to);
-        database.writeAlone(sql -> {
+        database.writeAlone(database.signed(sql -> {
             Optional<Kind> taken = holder(sql, to);
             if (taken.isPresent()) {
                 throw new AlreadyExistsException(
@@ -138,22 +138,23 @@ public final class Pointers {
             }
             namespaces.mark(sql, to.namespace());
             return true;
-        });
+        }));
     }
 
     public boolean drop(TableIdentifier name) {
-        return database.write(sql -> sql.update("DELETE FROM $.iceberg_tables WHERE " + isNamed(), key(name)) == 1);
+        return database.write(
+                database.signed(sql -> sql.update("DELETE FROM $.iceberg_tables WHERE " + isNamed(), key(name)) == 1));
     }
 
     /** Drops a name only while it points to a location. */
     public boolean dropAt(TableIdentifier name, String location) {
-        return database.write(sql -> sql.update(
+        return database.write(database.signed(sql -> sql.update(
                         "DELETE FROM $.iceberg_tables WHERE metadata_location = ? AND " + isNamed(),
                         location,
                         catalog,
                         Identifiers.key(name.namespace()),
                         name.name())
-                == 1);
+                == 1));
     }
 
     private void move(Sql sql, Swap swap, String expected) throws SQLException {

@@ -6,6 +6,7 @@ import dev.lakehouse.Metastore;
 import dev.lakehouse.StorageException;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.spi.Secrets;
+import java.io.Closeable;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -29,8 +30,12 @@ import org.apache.iceberg.rest.RESTSessionCatalog;
 import org.apache.iceberg.rest.RESTUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Opens Iceberg's REST client, so that it keeps secrets out of its errors and, if asked to, changes nothing. */
-public final class RestConnection {
+/**
+ * Iceberg's REST client, opened so that it keeps secrets out of its errors and, if asked to, changes nothing.
+ *
+ * @param extension null unless the server is a Lakehouse server
+ */
+public record RestConnection(RESTCatalog catalog, @Nullable RestExtension extension) {
     /** Getting a token is a {@code postForm}. */
     private static final Set<String> CHANGES = Set.of("post", "delete");
 
@@ -43,10 +48,8 @@ public final class RestConnection {
             RESTCatalogProperties.METRICS_REPORTING_ENABLED,
             "false");
 
-    private RestConnection() {}
-
     /** The catalog's tables use {@code io}, whatever storage the server suggests. */
-    public static RESTCatalog open(Metastore.Rest settings, String name, boolean readOnly, FileIO io) {
+    public static RestConnection open(Metastore.Rest settings, String name, boolean readOnly, FileIO io) {
         Map<String, String> properties = new HashMap<>(DEFAULTS);
         properties.putAll(settings.properties());
         properties.put(CatalogProperties.URI, settings.uri());
@@ -54,22 +57,27 @@ public final class RestConnection {
         Secrets secrets = new Secrets(Secrets.among(properties).stream()
                 .flatMap(secret -> Stream.of(secret, secret.substring(secret.indexOf(':') + 1)))
                 .toList());
-        RESTCatalog catalog =
-                new RESTCatalog(config -> Guard.around(
-                        HTTPClient.builder(config)
-                                .uri(config.get(CatalogProperties.URI))
-                                .withHeaders(RESTUtil.configHeaders(config))
-                                .build(),
-                        secrets,
-                        readOnly)) {
-                    @Override
-                    protected RESTSessionCatalog newSessionCatalog(Function<Map<String, String>, RESTClient> clients) {
-                        return new RESTSessionCatalog(clients, (session, config) -> io);
-                    }
-                };
+        Function<Map<String, String>, RESTClient> newClient = config -> Guard.around(
+                HTTPClient.builder(config)
+                        .uri(config.get(CatalogProperties.URI))
+                        .withHeaders(RESTUtil.configHeaders(config))
+                        .build(),
+                secrets,
+                readOnly);
+        RESTCatalog catalog = new RESTCatalog(newClient) {
+            @Override
+            protected RESTSessionCatalog newSessionCatalog(Function<Map<String, String>, RESTClient> clients) {
+                return new RESTSessionCatalog(clients, (session, config) -> io);
+            }
+        };
         try {
             catalog.initialize(name, properties);
-            return catalog;
+            Map<String, String> agreed = catalog.properties();
+            return new RestConnection(
+                    catalog,
+                    agreed.containsKey(RestExtension.WAREHOUSE)
+                            ? new RestExtension(newClient.apply(agreed), name, agreed)
+                            : null);
         } catch (RuntimeException e) {
             close(catalog);
             throw new StorageException(
@@ -78,9 +86,9 @@ public final class RestConnection {
         }
     }
 
-    public static void close(RESTCatalog catalog) {
+    public static void close(Closeable client) {
         try {
-            catalog.close();
+            client.close();
         } catch (IOException e) {
             throw new StorageException("The connection to the REST catalog could not be closed.", e);
         }

@@ -1,5 +1,6 @@
 package dev.lakehouse.core.metastore;
 
+import dev.lakehouse.InvalidInputException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -85,6 +86,12 @@ record Sql(Connection connection, Session session) {
     }
 
     private PreparedStatement prepare(String statement, @Nullable String[] values) throws SQLException {
+        for (String value : values) {
+            if (value != null && value.indexOf('\0') >= 0) {
+                throw new InvalidInputException(
+                        "The metastore cannot hold the character U+0000, which a name or a property has.");
+            }
+        }
         PreparedStatement prepared = connection.prepareStatement(
                 statement.replace("@now", session.dialect().now).replace("$", session.quotedSchema()));
         for (int i = 0; i < values.length; i++) {

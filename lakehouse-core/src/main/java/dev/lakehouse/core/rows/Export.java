@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows into a file, which appears whole or not at all. */
 final class Export {
-    private static final Pattern NAME = Pattern.compile("(?is).*\\.(?:(parquet)|(?:(csv)|jsonl|ndjson)(\\.gz)?)");
+    private static final Pattern NAME =
+            Pattern.compile("(?is).*\\.(?:(parquet)|(?:(csv)|(json)|jsonl|ndjson)(\\.gz)?)");
 
     private Export() {}
 
@@ -54,9 +55,11 @@ final class Export {
                 } else {
                     writeText(
                             context.files().workers(),
-                            format == ExportFormat.JSON_LINES
-                                    ? TextRows.jsonLines()
-                                    : new CsvRows(source.schema(), given),
+                            switch (format) {
+                                case JSON -> TextRows.jsonArray();
+                                case JSON_LINES -> TextRows.jsonLines();
+                                default -> new CsvRows(source.schema(), given);
+                            },
                             batches,
                             partial,
                             file.toString().toLowerCase(Locale.ROOT).endsWith(".gz"));
@@ -78,11 +81,13 @@ final class Export {
         Matcher name = NAME.matcher(file.toString());
         if (!name.matches()) {
             throw new InvalidInputException("The name " + file
-                    + " does not end in .parquet, .csv, .jsonl or .ndjson. Give export(...) an ExportFormat.");
+                    + " does not end in .parquet, .csv, .json, .jsonl or .ndjson. Give export(...) an ExportFormat.");
         }
         return name.group(1) != null
                 ? ExportFormat.PARQUET
-                : name.group(2) != null ? ExportFormat.CSV : ExportFormat.JSON_LINES;
+                : name.group(2) != null
+                        ? ExportFormat.CSV
+                        : name.group(3) != null ? ExportFormat.JSON : ExportFormat.JSON_LINES;
     }
 
     private static void writeText(
@@ -90,7 +95,7 @@ final class Export {
             throws IOException {
         Function<StructVector, byte[]> spell = batch -> {
             StringBuilder lines = new StringBuilder();
-            IntStream.range(0, batch.size()).forEach(row -> text.append(lines, batch, row));
+            IntStream.range(0, batch.size()).forEach(row -> text.append(lines.append(text.separator()), batch, row));
             return lines.toString().getBytes(UTF_8);
         };
         try (OutputStream plain = Files.newOutputStream(file);
@@ -98,9 +103,13 @@ final class Export {
                 Cursor<byte[]> pieces =
                         workers.isOpen() ? ReadAhead.map(workers, batches, spell) : batches.map(spell)) {
             out.write(text.header().getBytes(UTF_8));
+            int beforeFirstRow = text.separator().length();
             for (byte[] piece = pieces.next(); piece != null; piece = pieces.next()) {
-                out.write(piece);
+                int skipped = Math.min(beforeFirstRow, piece.length);
+                out.write(piece, skipped, piece.length - skipped);
+                beforeFirstRow -= skipped;
             }
+            out.write(text.footer().getBytes(UTF_8));
         }
     }
 }

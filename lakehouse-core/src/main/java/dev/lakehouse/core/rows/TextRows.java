@@ -9,6 +9,39 @@ interface TextRows {
         return (text, batch, row) -> text.append(Json.of(batch.get(row))).append('\n');
     }
 
+    static TextRows jsonArray() {
+        return new TextRows() {
+            @Override
+            public String header() {
+                return "[";
+            }
+
+            @Override
+            public String separator() {
+                return ",";
+            }
+
+            @Override
+            public void append(StringBuilder text, StructVector batch, int row) {
+                text.append('\n').append(Json.of(batch.get(row)));
+            }
+
+            @Override
+            public String footer() {
+                return "\n]\n";
+            }
+        };
+    }
+
+    /** Returns what stands between two rows. */
+    default String separator() {
+        return "";
+    }
+
+    default String footer() {
+        return "";
+    }
+
     default String header() {
         return "";
     }

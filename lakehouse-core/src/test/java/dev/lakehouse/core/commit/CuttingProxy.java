@@ -14,20 +14,20 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Passes connections on to the test's PostgreSQL, and cuts one at a chosen statement. */
-final class CuttingProxy implements AutoCloseable {
+public final class CuttingProxy implements AutoCloseable {
     /**
      * Where to cut, once.
      *
      * @param delivered whether the statement reaches the server, so that only its reply is lost
      * @param meanwhile runs before the client hears of the cut
      */
-    record Cut(String statement, boolean delivered, Runnable meanwhile) {}
+    public record Cut(String statement, boolean delivered, Runnable meanwhile) {}
 
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
     private final AtomicReference<Cut> armed = new AtomicReference<>();
     private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
 
-    CuttingProxy() throws IOException {
+    public CuttingProxy() throws IOException {
         inBackground(() -> {
             while (true) {
                 Socket client = listener.accept();
@@ -41,15 +41,15 @@ final class CuttingProxy implements AutoCloseable {
     }
 
     /** Statements stay readable on the wire only while the driver does not prepare them on the server. */
-    String through(String url) {
+    public String through(String url) {
         return url.replace(":" + Postgres.port(), ":" + listener.getLocalPort()) + "&prepareThreshold=0";
     }
 
-    void arm(Cut cut) {
+    public void arm(Cut cut) {
         armed.set(cut);
     }
 
-    boolean hasCut() {
+    public boolean hasCut() {
         return armed.get() == null;
     }
 

@@ -28,6 +28,7 @@ import dev.lakehouse.ProgressListener;
 import dev.lakehouse.TableMaintenance;
 import dev.lakehouse.core.Site;
 import dev.lakehouse.core.metastore.Database;
+import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.JobTable;
 import dev.lakehouse.core.model.Dice;
 import dev.lakehouse.core.storage.LocalPaths;
@@ -457,13 +458,17 @@ class JobQueueTest {
         open(builder -> builder.workers(0));
         try (Database database = Database.open(site.metastore(), false)) {
             JobTable jobs = new JobTable(database, "lakehouse");
-            JobTable.Request request = new JobTable.Request("a.items", "key", "compact", "{}");
+            JobBoard.Request request = new JobBoard.Request("a.items", "key", "compact", "{}");
             Instant lookedAt = jobs.now();
             jobs.cancel(jobs.submit(request));
 
-            assertThat(jobs.submitUnlessRecent(request, lookedAt, Duration.ZERO, Duration.ZERO))
+            assertThat(jobs.submitUnless(new JobBoard.Recent(lookedAt, Duration.ZERO, Duration.ZERO), request)
+                            .isPresent())
                     .isFalse();
-            assertThat(jobs.submitUnlessRecent(request, jobs.now().plusMillis(1), Duration.ZERO, Duration.ZERO))
+            assertThat(jobs.submitUnless(
+                                    new JobBoard.Recent(jobs.now().plusMillis(1), Duration.ZERO, Duration.ZERO),
+                                    request)
+                            .isPresent())
                     .isTrue();
         }
     }

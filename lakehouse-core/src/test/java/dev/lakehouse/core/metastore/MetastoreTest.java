@@ -247,6 +247,9 @@ class MetastoreTest {
         try (Database database = Database.open(site.metastore(), false)) {
             database.write(sql -> sql.update("DROP TABLE $.lakehouse_jobs")
                     + sql.update("DROP TABLE $.lakehouse_reservations")
+                    + sql.update("DROP TABLE $.lakehouse_principals")
+                    + sql.update("DROP TABLE $.lakehouse_tokens")
+                    + sql.update("DROP TABLE $.lakehouse_receipts")
                     + sql.update("DELETE FROM $.lakehouse_migrations WHERE version > 1"));
         }
 

@@ -1,10 +1,13 @@
 package dev.lakehouse.core.maintenance.cleanup;
 
 import dev.lakehouse.core.commit.AdoptionLog;
+import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.flow.Cancellation;
 import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.storage.LocalPaths;
+import dev.lakehouse.spi.Store;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -14,10 +17,12 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /** The other tables and views of the metastore, as far as their folders meet one folder. */
 public final class Neighbours {
-    private final Subject subject;
+    private final Store io;
+    private final TableIdentifier name;
     private final String folder;
     private final Queue<String> nested = new ConcurrentLinkedQueue<>();
     private final Queue<String> enclosing = new ConcurrentLinkedQueue<>();
@@ -30,11 +35,16 @@ public final class Neighbours {
      * @param thorough whether to open every table, and not only those whose metadata lies close by
      */
     public Neighbours(Subject subject, String folder, boolean thorough) {
-        this.subject = subject;
+        this(subject.tables(), subject.reads().workers(), subject.table().name(), folder, thorough);
+    }
+
+    /** Looks around a folder for a table or a view that need not exist. */
+    public Neighbours(Tables tables, Workers workers, TableIdentifier name, String folder, boolean thorough) {
+        this.io = tables.io();
+        this.name = name;
         this.folder = place(folder);
-        subject.forEach(
-                subject.tables().directory().metadataOfOthers(subject.table().name()),
-                location -> consider(location, thorough));
+        workers.forEachRequest(
+                io.isRemote(), tables.directory().metadataOfOthers(name), location -> consider(location, thorough));
     }
 
     private void consider(String metadataLocation, boolean thorough) {
@@ -45,14 +55,11 @@ public final class Neighbours {
         }
         TableMetadata table;
         try {
-            table = TableMetadataParser.read(subject.io(), metadataLocation);
+            table = TableMetadataParser.read(io, metadataLocation);
         } catch (RuntimeException viewOrElsewhere) {
             Cancellation.check();
             if (presumed.equals(folder)) {
-                throw Failures.unreadable(
-                        metadataLocation + ", which shares the folder of "
-                                + subject.table().name(),
-                        viewOrElsewhere);
+                throw Failures.unreadable(metadataLocation + ", which shares the folder of " + name, viewOrElsewhere);
             }
             placeOf(presumed);
             return;
@@ -103,6 +110,11 @@ public final class Neighbours {
         return List.copyOf(enclosing);
     }
 
+    /** Tells whether no other table lies in this folder or around it, or writes into it. */
+    public boolean areApart() {
+        return nested.isEmpty() && enclosing.isEmpty() && sharing.isEmpty();
+    }
+
     /** Returns the tables that write their files among those of this folder. */
     List<TableMetadata> sharing() {
         return List.copyOf(sharing);
@@ -119,7 +131,7 @@ public final class Neighbours {
     }
 
     private String place(String location) {
-        return subject.io().canonical(LocalPaths.resolved(location));
+        return io.canonical(LocalPaths.resolved(location));
     }
 
     public static String parent(String location) {

@@ -4,7 +4,6 @@ import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.MaintenanceResult.FilesRemoved;
 import dev.lakehouse.StorageException;
 import dev.lakehouse.core.commit.AdoptionLog;
-import dev.lakehouse.core.commit.RestDirectory;
 import dev.lakehouse.core.flow.Cancellation;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.maintenance.Subject;
@@ -87,7 +86,7 @@ public final class Territory {
             return Optional.empty();
         }
         return Optional.of(
-                subject.tables().directory() instanceof RestDirectory
+                !subject.tables().directory().recordsOwnership()
                         ? "it is in a REST catalog, whose files are the server's to delete"
                         : "it was registered, and another catalog may still be writing it. Once none does, call takeOwnership()");
     }

@@ -1,4 +1,4 @@
-package dev.lakehouse.core.jobs;
+package dev.lakehouse.core.flow;
 
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
@@ -6,12 +6,12 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
 /** A thread that repeats one step after pauses, until it is closed. A step that fails is logged, and made again in its turn. */
-final class Routine implements AutoCloseable {
+public final class Routine implements AutoCloseable {
     private final Semaphore wakeUps = new Semaphore(0);
     private final Thread thread;
     private volatile boolean closed;
 
-    Routine(String name, Duration pause, Runnable step) {
+    public Routine(String name, Duration pause, Runnable step) {
         this.thread = new Thread(
                 () -> {
                     while (!closed) {
@@ -27,7 +27,7 @@ final class Routine implements AutoCloseable {
         thread.setDaemon(true);
     }
 
-    void start() {
+    public void start() {
         thread.start();
     }
 
@@ -48,7 +48,7 @@ final class Routine implements AutoCloseable {
     }
 
     /** Cuts the pause short. */
-    void wake() {
+    public void wake() {
         wakeUps.release();
     }
 
@@ -61,7 +61,7 @@ final class Routine implements AutoCloseable {
     }
 
     /** Waits for another thread to end, unless this one is interrupted. */
-    static void join(Thread other) {
+    public static void join(Thread other) {
         try {
             if (!other.equals(Thread.currentThread())) {
                 other.join();

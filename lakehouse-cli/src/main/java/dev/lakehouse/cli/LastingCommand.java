@@ -1,0 +1,22 @@
+package dev.lakehouse.cli;
+
+import dev.lakehouse.Lakehouse;
+import java.util.concurrent.CountDownLatch;
+
+/** A command that runs until it is stopped. It logs warnings, where the others only report how they ended. */
+abstract class LastingCommand extends LakeCommand {
+    @Override
+    Lakehouse.Builder describe(Root root) {
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "warn");
+        return root.builder();
+    }
+
+    /** Returns once this thread is interrupted. */
+    static void awaitStop() {
+        try {
+            new CountDownLatch(1).await();
+        } catch (InterruptedException stop) {
+            // The flag stays clear, so that closing can wait for the work that is under way.
+        }
+    }
+}

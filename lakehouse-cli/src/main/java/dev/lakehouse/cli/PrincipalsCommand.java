@@ -1,0 +1,60 @@
+package dev.lakehouse.cli;
+
+import dev.lakehouse.Lakehouse;
+import dev.lakehouse.NotFoundException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "principals",
+        description = "Lists the principals, or changes one.",
+        subcommands = {PrincipalsCommand.Create.class, PrincipalsCommand.NewSecret.class, PrincipalsCommand.Drop.class})
+final class PrincipalsCommand extends LakeCommand {
+    @Override
+    Lakehouse.Builder describe(Root root) {
+        return root.existing();
+    }
+
+    @Override
+    void run(Lakehouse lake) {
+        lake.governance().principals().forEach(out()::println);
+    }
+
+    private abstract static class OnOne extends LakeCommand {
+        @Parameters(paramLabel = "NAME", description = "The principal.")
+        String name = "";
+
+        @Override
+        Lakehouse.Builder describe(Root root) {
+            return root.existing();
+        }
+    }
+
+    @Command(name = "create", description = "Adds a principal, without a secret.")
+    static final class Create extends OnOne {
+        @Override
+        void run(Lakehouse lake) {
+            lake.governance().createPrincipal(name);
+        }
+    }
+
+    @Command(
+            name = "new-secret",
+            description = "Prints a new secret for a principal. Its earlier secret and tokens stop working.")
+    static final class NewSecret extends OnOne {
+        @Override
+        void run(Lakehouse lake) {
+            out().println(lake.governance().newSecret(name));
+        }
+    }
+
+    @Command(name = "drop", description = "Removes a principal.")
+    static final class Drop extends OnOne {
+        @Override
+        void run(Lakehouse lake) {
+            if (!lake.governance().dropPrincipal(name)) {
+                throw new NotFoundException("There is no principal " + name + ".");
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package dev.lakehouse.cli;
+
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.LakeManifest;
+import dev.lakehouse.Lakehouse;
+import dev.lakehouse.NotFoundException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The top command, and the lakehouse that all the others work on. */
+@Command(
+        name = "lakehouse",
+        description = "Works with an Apache Iceberg lakehouse.",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Root.Version.class,
+        subcommands = {
+            ManifestCommands.Apply.class,
+            ManifestCommands.Get.class,
+            ManifestCommands.Delete.class,
+            CheckCommand.class,
+            TablesCommand.class,
+            LoadCommand.class,
+            SqlCommand.class,
+            MaintainCommand.class,
+            JobsCommand.class,
+            WorkerCommand.class,
+            ServeCommand.class,
+            PrincipalsCommand.class
+        })
+final class Root {
+    private final Shell shell;
+
+    @Option(
+            names = "--lake",
+            paramLabel = "PATH",
+            scope = ScopeType.INHERIT,
+            description = "A lakehouse's folder, or its manifest.")
+    private @Nullable Path lake;
+
+    Root(Shell shell) {
+        this.shell = shell;
+    }
+
+    Shell shell() {
+        return shell;
+    }
+
+    /** Takes a manifest that was named without {@code --lake}. */
+    void use(Path manifest) {
+        if (lake != null && !lake.equals(manifest)) {
+            throw new InvalidInputException("Both " + lake + " and " + manifest + " were given. Name one lakehouse.");
+        }
+        lake = manifest;
+    }
+
+    /** Describes the lakehouse, which is created if it is absent. */
+    Lakehouse.Builder builder() {
+        return isManifest()
+                ? Lakehouse.builder().manifest(LakeManifest.at(path()).variables(shell.variables()))
+                : Lakehouse.builder().local(path());
+    }
+
+    /** Describes it for a command that ends too soon to run queued jobs. */
+    Lakehouse.Builder briefly() {
+        return builder().workers(0);
+    }
+
+    /** Describes it for a command that a mistyped folder must not turn into a new, empty lakehouse. */
+    Lakehouse.Builder existing() {
+        if (!isManifest() && !isEmptyFolder() && !Files.exists(path().resolve("catalog.db"))) {
+            throw new NotFoundException(
+                    "There is no lakehouse in " + path() + ". The commands load, sql and serve create one.");
+        }
+        return briefly();
+    }
+
+    Lakehouse.Builder forReading() {
+        return isEmptyFolder() ? existing() : existing().readOnly();
+    }
+
+    private boolean isManifest() {
+        return Files.isRegularFile(path())
+                || (!Files.exists(path()) && path().toString().matches("(?is).*\\.ya?ml"));
+    }
+
+    private boolean isEmptyFolder() {
+        return Arrays.equals(path().toFile().list(), new String[0]);
+    }
+
+    private Path path() {
+        if (lake == null || lake.toString().isEmpty()) {
+            throw new InvalidInputException("Name the lakehouse with --lake, by its folder or its manifest.");
+        } else if (lake.toString().matches("(?s)\\w{2,}:/.*")) {
+            throw new InvalidInputException(
+                    "--lake takes a folder or a manifest on this machine. For a bucket or a server, write a manifest.");
+        }
+        return lake;
+    }
+
+    /** Gives the version that the jar was built as. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "lakehouse "
+                        + Objects.requireNonNullElse(
+                                Root.class.getPackage().getImplementationVersion(), "(not built as a jar)")
+            };
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.lakehouse.server;
+
+import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.metastore.Principals;
+import java.util.Optional;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out whom a bearer token stands for. It asks the metastore each time, so that a revocation holds from the next call. */
+record Authenticator(Principals principals, @Nullable JwtVerifier outside) {
+    private static final String BEARER = "Bearer ";
+
+    String principalOf(@Nullable String authorization) {
+        if (authorization == null || !authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+            throw new NotAuthorizedException("This catalog needs a token, in the header 'Authorization: Bearer'.");
+        }
+        String token = authorization.substring(BEARER.length()).strip();
+        return principals
+                .holderOf(token)
+                .map(Principals.Holder::principal)
+                .or(() -> Optional.ofNullable(outside)
+                        .flatMap(issuer -> issuer.subjectOf(token))
+                        .map(this::outsider))
+                .orElseThrow(() -> new NotAuthorizedException("The token is wrong, has ended or was revoked."));
+    }
+
+    private String outsider(String name) {
+        if (!principals.isOutsider(name)) {
+            throw new NotAuthorizedException(
+                    "The token is valid, but %s is no principal here, or one with a secret of its own.",
+                    Display.brief(name));
+        }
+        return name;
+    }
+}

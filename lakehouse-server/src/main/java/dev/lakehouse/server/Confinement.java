@@ -1,0 +1,185 @@
+package dev.lakehouse.server;
+
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.StorageException;
+import dev.lakehouse.core.commit.AddedFiles;
+import dev.lakehouse.core.commit.Tables;
+import dev.lakehouse.core.flow.Workers;
+import dev.lakehouse.core.maintenance.cleanup.Neighbours;
+import dev.lakehouse.core.storage.LocalPaths;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.PartitionStatisticsFile;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StatisticsFile;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the locations that clients name inside the warehouse, and out of other tables' folders. The server reads, writes and deletes there with
+ * its own credentials. What a table has had before stays as it is, since the application may have put it anywhere.
+ */
+record Confinement(Tables tables, Workers workers) {
+    private static final List<String> FOLDER_PROPERTIES = List.of(
+            TableProperties.WRITE_DATA_LOCATION,
+            TableProperties.WRITE_METADATA_LOCATION,
+            "write.object-storage.path",
+            "write.folder-storage.path");
+
+    private static final Pattern DOTS = Pattern.compile("(^|[/\\\\])\\.\\.?([/\\\\]|$)");
+
+    /** Other engines' clients of object stores drop or cut off these, and would end up elsewhere. */
+    private static final Pattern AMBIGUOUS = Pattern.compile("//|[?#\\\\\\p{Cc}]");
+
+    /**
+     * What says where the files of a table or a view go.
+     *
+     * @param folder null where the server chooses it
+     */
+    record Places(@Nullable String folder, Map<String, String> properties) {
+        static final Places NONE = new Places(null, Map.of());
+
+        static Places of(@Nullable TableMetadata table) {
+            return table == null ? NONE : new Places(table.location(), table.properties());
+        }
+
+        Places after(List<MetadataUpdate> updates) {
+            String moved = folder;
+            Map<String, String> changed = new HashMap<>(properties);
+            for (MetadataUpdate update : updates) {
+                if (update instanceof MetadataUpdate.SetLocation set) {
+                    moved = set.location();
+                } else if (update instanceof MetadataUpdate.SetProperties set) {
+                    changed.putAll(set.updated());
+                }
+            }
+            return new Places(moved, changed);
+        }
+
+        Stream<String> folders() {
+            return Stream.concat(
+                    Stream.ofNullable(folder),
+                    FOLDER_PROPERTIES.stream().flatMap(key -> Stream.ofNullable(properties.get(key))));
+        }
+
+        Optional<String> newValue(String key, Places before) {
+            return Optional.ofNullable(properties.get(key)).filter(value -> !value.equals(before.properties.get(key)));
+        }
+    }
+
+    /** Checks a commit to a table. The paths inside its manifests are not read. */
+    void check(UpdateTableRequest change, @Nullable TableMetadata base, TableMetadata next) {
+        Places before = Places.of(base);
+        Places after = Places.of(next);
+        check(change.identifier(), before, after);
+        change.updates().stream().flatMap(Confinement::filesOf).forEach(file -> {
+            if (!isIn(after, file) && !isIn(before, file)) {
+                throw new InvalidInputException(
+                        "The file " + file + " lies outside the folder of " + change.identifier() + ".");
+            }
+        });
+    }
+
+    private static Stream<String> filesOf(MetadataUpdate update) {
+        if (update instanceof MetadataUpdate.AddSnapshot added) {
+            return manifestListOf(added.snapshot());
+        } else if (update instanceof MetadataUpdate.SetStatistics set) {
+            return Stream.of(set.statisticsFile().path());
+        } else if (update instanceof MetadataUpdate.SetPartitionStatistics set) {
+            return Stream.of(set.partitionStatisticsFile().path());
+        }
+        return Stream.empty();
+    }
+
+    private static Stream<String> manifestListOf(Snapshot snapshot) {
+        if (snapshot.manifestListLocation() == null) {
+            throw new InvalidInputException("Snapshot " + snapshot.snapshotId() + " has no manifest list.");
+        }
+        return Stream.of(snapshot.manifestListLocation());
+    }
+
+    void checkRegistered(TableIdentifier name, TableMetadata table) {
+        check(name, Places.NONE, Places.of(table));
+        Stream.of(
+                        Stream.of(table.metadataFileLocation()),
+                        table.previousFiles().stream().map(TableMetadata.MetadataLogEntry::file),
+                        table.snapshots().stream().flatMap(Confinement::manifestListOf),
+                        table.statisticsFiles().stream().map(StatisticsFile::path),
+                        table.partitionStatisticsFiles().stream().map(PartitionStatisticsFile::path))
+                .flatMap(files -> files)
+                .filter(file -> !isIn(Places.of(table), file))
+                .map(Neighbours::parent)
+                .distinct()
+                .forEach(folder -> checkFree(name, folder));
+    }
+
+    void check(TableIdentifier name, Places before, Places after) {
+        if (after.newValue(TableProperties.WRITE_LOCATION_PROVIDER_IMPL, before).isPresent()) {
+            throw new InvalidInputException("The property " + TableProperties.WRITE_LOCATION_PROVIDER_IMPL
+                    + " cannot be set through the server, which would have to run that class.");
+        }
+        after.newValue(AddedFiles.LOG, before)
+                .filter(file -> !isIn(after, file))
+                .ifPresent(file -> checkFree(name, Neighbours.parent(file)));
+        Places home = new Places(after.folder(), Map.of());
+        after.folders()
+                .filter(folder -> before.folders().noneMatch(folder::equals))
+                .filter(folder -> folder.equals(after.folder()) || !isIn(home, folder))
+                .forEach(folder -> checkFree(name, folder));
+    }
+
+    private void checkFree(TableIdentifier name, String folder) {
+        checkInWarehouse(folder);
+        if (!new Neighbours(tables, workers, name, folder, false).areApart()) {
+            throw new InvalidInputException(
+                    "The location " + folder + " lies in the folder of another table or view, or has one in it.");
+        }
+    }
+
+    void checkInWarehouse(String location) {
+        String warehouse = tables.directory().warehouse();
+        if (!isBelow(location, warehouse) || !isBelow(LocalPaths.resolved(location), LocalPaths.resolved(warehouse))) {
+            throw new InvalidInputException(
+                    "The location " + location + " is not inside the warehouse, " + warehouse + ".");
+        }
+    }
+
+    /** Reads a file that a client wants registered. What a parser says about it could quote it, so that is left out. */
+    <T> T read(String location, BiFunction<FileIO, String, T> parser) {
+        checkInWarehouse(location);
+        if (!tables.io().newInputFile(location).exists()) {
+            throw new InvalidInputException("The file " + location + " does not exist.");
+        }
+        try {
+            return parser.apply(tables.io(), location);
+        } catch (StorageException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new InvalidInputException("The file " + location + " is not such a metadata file.");
+        }
+    }
+
+    private boolean isIn(Places places, String file) {
+        return places.folders().anyMatch(folder -> isBelow(file, folder));
+    }
+
+    private boolean isBelow(String location, String folder) {
+        if (DOTS.matcher(location).find() || !LocalPaths.absolute(location).equals(location)) {
+            return false;
+        }
+        String inner = tables.io().canonical(location);
+        String outer = tables.io().canonical(folder);
+        return Neighbours.isBelow(inner, outer)
+                && !AMBIGUOUS.matcher(inner.substring(outer.length())).find();
+    }
+}

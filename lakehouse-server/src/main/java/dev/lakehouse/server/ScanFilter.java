@@ -1,0 +1,93 @@
+package dev.lakehouse.server;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.BaseFileScanTask;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpecParser;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.ExpressionVisitors;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.ResidualEvaluator;
+import org.apache.iceberg.expressions.UnboundPredicate;
+import org.apache.iceberg.types.Type;
+
+/**
+ * A client's filter on a plan. Partitions are chosen exactly as Iceberg does, because engines rely on that. But Iceberg's use of bounds loses files
+ * with NaN, -0.0 or UUIDs, so tests on such columns are kept from it.
+ */
+final class ScanFilter {
+    private static final Set<Type.TypeID> MISJUDGED = Set.of(Type.TypeID.FLOAT, Type.TypeID.DOUBLE, Type.TypeID.UUID);
+
+    private final Expression filter;
+    private final Schema schema;
+    private final boolean caseSensitive;
+    private final Map<Integer, Layout> layouts = new HashMap<>();
+
+    /** What all the tasks of one partition spec share. */
+    private record Layout(String schemaJson, String specJson, ResidualEvaluator residuals) {}
+
+    ScanFilter(Expression filter, Schema schema, boolean caseSensitive) {
+        this.filter = Expressions.rewriteNot(filter);
+        this.schema = schema;
+        this.caseSensitive = caseSensitive;
+    }
+
+    /** Returns a filter that holds wherever the client's does. */
+    Expression forStatistics() {
+        return ExpressionVisitors.visit(filter, new ExpressionVisitors.ExpressionVisitor<Expression>() {
+            @Override
+            public Expression alwaysTrue() {
+                return Expressions.alwaysTrue();
+            }
+
+            @Override
+            public Expression alwaysFalse() {
+                return Expressions.alwaysFalse();
+            }
+
+            @Override
+            public Expression and(Expression left, Expression right) {
+                return Expressions.and(left, right);
+            }
+
+            @Override
+            public Expression or(Expression left, Expression right) {
+                return Expressions.or(left, right);
+            }
+
+            @Override
+            public <T> Expression predicate(UnboundPredicate<T> test) {
+                return MISJUDGED.contains(test.ref()
+                                .bind(schema.asStruct(), caseSensitive)
+                                .type()
+                                .typeId())
+                        ? Expressions.alwaysTrue()
+                        : test;
+            }
+        });
+    }
+
+    /** Returns a task with what is left of the whole filter, unless its partition rules it out. */
+    Optional<FileScanTask> apply(FileScanTask task) {
+        Layout layout = layouts.computeIfAbsent(
+                task.spec().specId(),
+                id -> new Layout(
+                        SchemaParser.toJson(task.schema()),
+                        PartitionSpecParser.toJson(task.spec()),
+                        ResidualEvaluator.of(task.spec(), filter, caseSensitive)));
+        return layout.residuals().residualFor(task.partition()).op() == Expression.Operation.FALSE
+                ? Optional.empty()
+                : Optional.of(new BaseFileScanTask(
+                        task.file(),
+                        task.deletes().toArray(DeleteFile[]::new),
+                        layout.schemaJson(),
+                        layout.specJson(),
+                        layout.residuals()));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.lakehouse.server;
+
+import dev.lakehouse.Lakehouse;
+import dev.lakehouse.UnsupportedFeatureException;
+import dev.lakehouse.core.commit.SqlDirectory;
+import dev.lakehouse.core.commit.Tables;
+import dev.lakehouse.core.lake.Parts;
+import dev.lakehouse.core.metastore.Identifiers;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.catalog.ViewCatalog;
+
+/** The lakehouse behind a server, as its routes work with it. */
+record Served(Parts parts, SqlDirectory directory, Catalog catalog, Confinement confinement) {
+    static Served of(Lakehouse lake) {
+        Parts parts = Parts.of(lake);
+        if (!(parts.directory() instanceof SqlDirectory directory)) {
+            throw new UnsupportedFeatureException(
+                    "A server needs a SQLite or PostgreSQL metastore, and this lakehouse is itself the client of a REST catalog.");
+        } else if (parts.settings().readOnly()) {
+            throw new UnsupportedFeatureException(
+                    "A server keeps its tokens in the metastore, so it cannot serve a lakehouse that was opened with readOnly().");
+        }
+        return new Served(
+                parts,
+                directory,
+                parts.iceberg(),
+                new Confinement(parts.tables(), parts.reads().workers()));
+    }
+
+    Tables tables() {
+        return parts.tables();
+    }
+
+    SupportsNamespaces namespaces() {
+        return (SupportsNamespaces) catalog;
+    }
+
+    ViewCatalog views() {
+        return (ViewCatalog) catalog;
+    }
+
+    /** The protocol wants a namespace to be created before what is in it, where the library does both at once. */
+    TableIdentifier newName(Namespace namespace, String name) {
+        directory.namespaces().require(namespace);
+        return Identifiers.checkNew(TableIdentifier.of(namespace, name));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.lakehouse.server;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.lakehouse.core.flow.Caches;
+import dev.lakehouse.core.metastore.Pointers;
+import dev.lakehouse.core.metastore.RestExtension;
+import java.util.Map;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.rest.RESTCatalogProperties.SnapshotMode;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** Makes the replies that describe a table. A version never changes, so the bytes of each table's latest reply are kept. */
+final class TableReplies {
+    /** The kept replies take this part of the lakehouse's memory budget. */
+    private static final int CACHE_DIVISOR = 40;
+
+    private final Served lake;
+    private final Cache<Key, Reply> latest;
+
+    private record Key(TableIdentifier name, SnapshotMode mode) {}
+
+    TableReplies(Served lake) {
+        this.lake = lake;
+        this.latest = Caches.of(lake.parts().reads().workers().memory() / CACHE_DIVISOR, reply -> reply.body().length);
+    }
+
+    /** Reads the table's pointer, and its metadata only if neither the client nor this server has that version. */
+    Reply load(TableIdentifier name, SnapshotMode mode, String clientsTags) {
+        String tag = tag(lake.directory().locationOf(name).orElseThrow(() -> Pointers.Kind.TABLE.missing(name)), mode);
+        if (clientsTags.contains(tag)) {
+            return new Reply(HttpStatus.NOT_MODIFIED_304, Map.of("ETag", tag), new byte[0]);
+        }
+        Reply kept = latest.getIfPresent(new Key(name, mode));
+        return kept != null && tag.equals(kept.headers().get("ETag"))
+                ? kept
+                : of(name, lake.tables().latest(name).metadata(), mode);
+    }
+
+    Reply load(TableIdentifier name) {
+        return load(name, SnapshotMode.ALL, "");
+    }
+
+    Reply of(TableIdentifier name, TableMetadata table) {
+        return of(name, table, SnapshotMode.ALL);
+    }
+
+    private Reply of(TableIdentifier name, TableMetadata table, SnapshotMode mode) {
+        TableMetadata shown = mode == SnapshotMode.ALL
+                ? table
+                : TableMetadata.buildFrom(table)
+                        .withMetadataLocation(table.metadataFileLocation())
+                        .suppressHistoricalSnapshots()
+                        .build();
+        Reply reply = Reply.of(
+                        LoadTableResponse.builder().withTableMetadata(shown).build())
+                .with("ETag", tag(table.metadataFileLocation(), mode));
+        latest.put(new Key(name, mode), reply);
+        return reply;
+    }
+
+    private static String tag(String metadataLocation, SnapshotMode mode) {
+        return '"' + RestExtension.tagOf(metadataLocation) + "-" + mode + '"';
+    }
+}
