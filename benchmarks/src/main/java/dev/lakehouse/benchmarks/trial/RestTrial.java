@@ -22,7 +22,7 @@ public final class RestTrial implements Trial {
 
     private static final String COMMIT = """
             {"requirements": [{"type": "assert-table-uuid", "uuid": "%s"}, {"type": "assert-ref-snapshot-id", "ref": "main", "snapshot-id": %s}],
-             "updates": [{"action": "add-snapshot", "snapshot": {"snapshot-id": %3$s, "parent-snapshot-id": %2$s, "sequence-number": %4$s,
+             "updates": [{"action": "add-snapshot", "snapshot": {"snapshot-id": %3$s, %7$s"sequence-number": %4$s,
                "timestamp-ms": %5$s, "schema-id": 0, "manifest-list": "%6$s/metadata/snap-%3$s-1-%1$s.avro", "summary": {"operation": "append",
                "added-data-files": "1", "added-records": "100", "added-files-size": "8192", "changed-partition-count": "1", "total-records": "%4$s00",
                "total-files-size": "8192", "total-data-files": "%4$s", "total-delete-files": "0", "total-position-deletes": "0",
@@ -66,7 +66,8 @@ public final class RestTrial implements Trial {
                             snapshotId(number),
                             number + 1,
                             System.currentTimeMillis(),
-                            location));
+                            location,
+                            number == 0 ? "" : "\"parent-snapshot-id\": " + snapshotId(number - 1) + ", "));
         }
 
         private static long snapshotId(int number) {
