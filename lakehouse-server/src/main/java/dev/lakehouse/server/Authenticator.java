@@ -3,6 +3,7 @@ package dev.lakehouse.server;
 import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.metastore.Principals;
 import java.util.Optional;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.jspecify.annotations.Nullable;
 
@@ -10,21 +11,20 @@ import org.jspecify.annotations.Nullable;
 record Authenticator(Principals principals, @Nullable JwtVerifier outside) {
     private static final String BEARER = "Bearer ";
 
-    String principalOf(@Nullable String authorization) {
+    /** Returns a visit that has a principal. {@code table} is looked up in the same query. */
+    Principals.Visit admit(@Nullable String authorization, @Nullable TableIdentifier table) {
         if (authorization == null || !authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
             throw new NotAuthorizedException("This catalog needs a token, in the header 'Authorization: Bearer'.");
         }
         String token = authorization.substring(BEARER.length()).strip();
-        return principals
-                .holderOf(token)
-                .map(Principals.Holder::principal)
-                .or(() -> Optional.ofNullable(outside)
-                        .flatMap(issuer -> issuer.subjectOf(token))
-                        .map(this::outsider))
-                .orElseThrow(() -> new NotAuthorizedException("The token is wrong, has ended or was revoked."));
+        Principals.Visit visit = principals.visit(token, table);
+        return visit.principal() != null ? visit : visit.by(outsider(token));
     }
 
-    private String outsider(String name) {
+    private String outsider(String token) {
+        String name = Optional.ofNullable(outside)
+                .flatMap(issuer -> issuer.subjectOf(token))
+                .orElseThrow(() -> new NotAuthorizedException("The token is wrong, has ended or was revoked."));
         if (!principals.isOutsider(name)) {
             throw new NotAuthorizedException(
                     "The token is valid, but %s is no principal here, or one with a secret of its own.",

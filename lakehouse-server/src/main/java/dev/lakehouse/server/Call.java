@@ -9,8 +9,10 @@ import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.metastore.Pointers;
+import dev.lakehouse.core.metastore.Principals;
 import java.io.IOException;
 import java.net.URLDecoder;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.catalog.Namespace;
@@ -33,18 +35,23 @@ final class Call {
 
     private final Request request;
     private final Map<String, String> variables;
-    private final @Nullable String principal;
+    private final Principals.Visit visit;
     private @Nullable Fields query;
     private byte @Nullable [] body;
 
-    Call(Request request, Map<String, String> variables, @Nullable String principal) {
+    Call(Request request, Map<String, String> variables, Principals.Visit visit) {
         this.request = request;
         this.variables = variables;
-        this.principal = principal;
+        this.visit = visit;
     }
 
     String principal() {
-        return requireNonNull(principal);
+        return requireNonNull(visit.principal());
+    }
+
+    /** Returns where the metadata of a table that is being loaded was, when the caller's token was checked. */
+    Optional<String> metadataLocation() {
+        return Optional.ofNullable(visit.metadataLocation());
     }
 
     /** Returns the method, path and query. */
@@ -61,6 +68,14 @@ final class Call {
             query = Request.extractQueryParameters(request, UTF_8);
         }
         return Optional.ofNullable(query.getValue(name));
+    }
+
+    boolean flag(String name) {
+        String value = query(name).orElse("false").toLowerCase(Locale.ROOT);
+        if (!value.equals("true") && !value.equals("false")) {
+            throw new InvalidInputException("The query parameter '" + name + "' has to be true or false.");
+        }
+        return value.equals("true");
     }
 
     String requiredQuery(String name) {
@@ -97,9 +112,18 @@ final class Call {
         return name("view", Pointers.Kind.VIEW);
     }
 
+    @Nullable
+    TableIdentifier tableIfStorable() {
+        TableIdentifier name = name("table");
+        return Identifiers.isStorable(name.namespace()) ? name : null;
+    }
+
+    private TableIdentifier name(String variable) {
+        return TableIdentifier.of(Namespace.of(variable("namespace").split(LEVEL_SEPARATOR, -1)), variable(variable));
+    }
+
     private TableIdentifier name(String variable, Pointers.Kind kind) {
-        TableIdentifier name =
-                TableIdentifier.of(Namespace.of(variable("namespace").split(LEVEL_SEPARATOR, -1)), variable(variable));
+        TableIdentifier name = name(variable);
         if (!Identifiers.isStorable(name.namespace())) {
             throw kind.missing(name);
         }
@@ -119,7 +143,7 @@ final class Call {
 
     byte[] bytes() {
         if (body == null) {
-            body = read(principal == null ? MAX_ANONYMOUS_BODY_BYTES : MAX_BODY_BYTES);
+            body = read(visit.principal() == null ? MAX_ANONYMOUS_BODY_BYTES : MAX_BODY_BYTES);
         }
         return body;
     }

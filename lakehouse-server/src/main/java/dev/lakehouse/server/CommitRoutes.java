@@ -2,7 +2,9 @@ package dev.lakehouse.server;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.commit.RequestedCommit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -19,7 +21,7 @@ record CommitRoutes(Served lake, TableReplies replies) {
     List<Route> all() {
         return List.of(
                 Route.of(Endpoint.V1_UPDATE_TABLE, this::commitToOne)
-                        .replaying((call, outcome) -> replies.load(call.table())),
+                        .replaying((call, outcome) -> replies.again(call.table(), outcome)),
                 Route.change(
                         Endpoint.V1_COMMIT_TRANSACTION,
                         call -> commit(call.body(CommitTransactionRequest.class).tableChanges(), call)));
@@ -45,6 +47,7 @@ record CommitRoutes(Served lake, TableReplies replies) {
                         .namespaces()
                         .require(change.identifier().namespace()));
         Optional<ExpectedVersions> expected = ExpectedVersions.of(call);
+        Map<TableIdentifier, List<String>> claimed = new HashMap<>();
         return lake.tables().commit(changes, new RequestedCommit.Check() {
             @Override
             public void before(UpdateTableRequest change, TableMetadata base) {
@@ -55,7 +58,7 @@ record CommitRoutes(Served lake, TableReplies replies) {
 
             @Override
             public void after(UpdateTableRequest change, @Nullable TableMetadata base, TableMetadata next) {
-                lake.confinement().check(change, base, next);
+                lake.confinement().check(change, base, next, claimed);
             }
         });
     }

@@ -3,6 +3,7 @@ package dev.lakehouse.server;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.StorageException;
 import dev.lakehouse.core.commit.AddedFiles;
+import dev.lakehouse.core.commit.TableFolders;
 import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.maintenance.cleanup.Neighbours;
@@ -22,6 +23,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +32,6 @@ import org.jspecify.annotations.Nullable;
  * its own credentials. What a table has had before stays as it is, since the application may have put it anywhere.
  */
 record Confinement(Tables tables, Workers workers) {
-    private static final List<String> FOLDER_PROPERTIES = List.of(
-            TableProperties.WRITE_DATA_LOCATION,
-            TableProperties.WRITE_METADATA_LOCATION,
-            "write.object-storage.path",
-            "write.folder-storage.path");
-
     private static final Pattern DOTS = Pattern.compile("(^|[/\\\\])\\.\\.?([/\\\\]|$)");
 
     /** Other engines' clients of object stores drop or cut off these, and would end up elsewhere. */
@@ -67,9 +63,7 @@ record Confinement(Tables tables, Workers workers) {
         }
 
         Stream<String> folders() {
-            return Stream.concat(
-                    Stream.ofNullable(folder),
-                    FOLDER_PROPERTIES.stream().flatMap(key -> Stream.ofNullable(properties.get(key))));
+            return TableFolders.of(folder, properties);
         }
 
         Optional<String> newValue(String key, Places before) {
@@ -77,11 +71,30 @@ record Confinement(Tables tables, Workers workers) {
         }
     }
 
-    /** Checks a commit to a table. The paths inside its manifests are not read. */
-    void check(UpdateTableRequest change, @Nullable TableMetadata base, TableMetadata next) {
+    /**
+     * Checks a commit to a table. The paths inside its manifests are checked when they are read.
+     *
+     * @param claimed gathers the new folders of the tables in one transaction
+     */
+    void check(
+            UpdateTableRequest change,
+            @Nullable TableMetadata base,
+            TableMetadata next,
+            Map<TableIdentifier, List<String>> claimed) {
         Places before = Places.of(base);
         Places after = Places.of(next);
         check(change.identifier(), before, after);
+        claimed.remove(change.identifier());
+        List<String> folders = newFolders(before, after).map(this::real).toList();
+        for (String folder : folders) {
+            checkDeepEnough(folder);
+            if (claimed.values().stream()
+                    .flatMap(List::stream)
+                    .anyMatch(other -> Neighbours.isAtOrBelow(folder, other) || Neighbours.isBelow(other, folder))) {
+                throw taken(folder);
+            }
+        }
+        claimed.put(change.identifier(), folders);
         change.updates().stream().flatMap(Confinement::filesOf).forEach(file -> {
             if (!isIn(after, file) && !isIn(before, file)) {
                 throw new InvalidInputException(
@@ -131,19 +144,59 @@ record Confinement(Tables tables, Workers workers) {
         after.newValue(AddedFiles.LOG, before)
                 .filter(file -> !isIn(after, file))
                 .ifPresent(file -> checkFree(name, Neighbours.parent(file)));
-        Places home = new Places(after.folder(), Map.of());
-        after.folders()
-                .filter(folder -> before.folders().noneMatch(folder::equals))
-                .filter(folder -> folder.equals(after.folder()) || !isIn(home, folder))
-                .forEach(folder -> checkFree(name, folder));
+        newFolders(before, after).forEach(folder -> checkFree(name, folder));
     }
 
+    /** Checks the places that a table is to be created at. */
+    void checkNew(TableIdentifier name, Places places) {
+        check(name, Places.NONE, places);
+        places.folders().forEach(this::checkDeepEnough);
+        if (places.folder() != null && !tables.exists(name)) {
+            checkEmpty(places.folder());
+        }
+    }
+
+    private void checkDeepEnough(String folder) {
+        if (Neighbours.parent(real(folder)).equals(real(tables.directory().warehouse()))) {
+            throw new InvalidInputException("The location " + folder
+                    + " lies right in the warehouse, where the folders of namespaces go. Name one a level deeper.");
+        }
+    }
+
+    private Stream<String> newFolders(Places before, Places after) {
+        Places home = new Places(after.folder(), Map.of());
+        return after.folders()
+                .filter(folder -> before.folders().noneMatch(folder::equals))
+                .filter(folder -> folder.equals(after.folder()) || !isIn(home, folder));
+    }
+
+    /** Any table may send its files to a folder that a client has thought of, so all are opened unless the server made the name. */
     private void checkFree(TableIdentifier name, String folder) {
         checkInWarehouse(folder);
-        if (!new Neighbours(tables, workers, name, folder, false).areApart()) {
-            throw new InvalidInputException(
-                    "The location " + folder + " lies in the folder of another table or view, or has one in it.");
+        boolean thorough = !TableFolders.isUnique(folder, tables.directory().warehouse(), name);
+        if (!new Neighbours(tables, workers, name, folder, thorough).areApart()) {
+            throw taken(folder);
         }
+    }
+
+    private static InvalidInputException taken(String folder) {
+        return new InvalidInputException(
+                "The location " + folder + " lies in the folder of another table or view, or has one in it.");
+    }
+
+    /** A purge, or the removal of orphans, would delete whatever a new table was put over. */
+    private void checkEmpty(String folder) {
+        try (Stream<FileInfo> files = tables.io().list(folder)) {
+            if (files.findAny().isPresent()) {
+                throw new InvalidInputException(
+                        "The location " + folder
+                                + " has files in it, which the new table's maintenance would delete. Name an empty folder, or none.");
+            }
+        }
+    }
+
+    private String real(String location) {
+        return tables.io().canonical(LocalPaths.resolved(location));
     }
 
     void checkInWarehouse(String location) {

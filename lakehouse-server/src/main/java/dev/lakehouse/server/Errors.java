@@ -43,7 +43,6 @@ final class Errors {
             Map.entry(NoSuchViewException.class, 404),
             Map.entry(NoSuchPlanIdException.class, 404),
             Map.entry(NoSuchPlanTaskException.class, 404),
-            Map.entry(org.apache.iceberg.exceptions.NotFoundException.class, 404),
             Map.entry(org.apache.iceberg.exceptions.AlreadyExistsException.class, 409),
             Map.entry(NamespaceNotEmptyException.class, 409),
             Map.entry(CommitFailedException.class, 409),
@@ -51,11 +50,11 @@ final class Errors {
 
     private Errors() {}
 
-    /** Calls one of Iceberg's builders, which report a request that makes no sense as an illegal state. */
+    /** Calls one of Iceberg's builders, which report a request that makes no sense as an illegal state, or as unsupported. */
     static <T> T building(Supplier<T> work) {
         try {
             return work.get();
-        } catch (IllegalStateException e) {
+        } catch (IllegalStateException | UnsupportedOperationException e) {
             throw new InvalidInputException(Failures.describe(e), e);
         }
     }

@@ -1,6 +1,7 @@
 package dev.lakehouse.server;
 
 import dev.lakehouse.Governance;
+import dev.lakehouse.core.metastore.Principals;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -10,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.RESTUtil;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -53,30 +55,41 @@ final class Gateway extends Handler.Abstract {
         }
         requests.withTags("route", route, "status", String.valueOf(reply.status()))
                 .record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
-        return send(reply, response, done);
+        // A refusal may come before the body has, and the client must then know that the connection ends.
+        return send(request.consumeAvailable() ? reply : closing(reply), response, done);
     }
 
     private Reply answer(Router.Match match, Request request) {
         Route route = match.route();
+        Call anonymous = new Call(request, match.variables(), new Principals.Visit(null, null));
         if (route.access() == Route.Access.ANYONE) {
-            return route.handler().apply(new Call(request, match.variables(), null));
+            return route.handler().apply(anonymous);
         }
-        String principal;
+        Call call;
         try {
-            principal = authenticator.principalOf(request.getHeaders().get(HttpHeader.AUTHORIZATION));
+            call = new Call(
+                    request,
+                    match.variables(),
+                    authenticator.admit(
+                            request.getHeaders().get(HttpHeader.AUTHORIZATION),
+                            route.endpoint().equals(Endpoint.V1_LOAD_TABLE) ? anonymous.tableIfStorable() : null));
         } catch (NotAuthorizedException e) {
             throw idempotency.unlessAnswered(request.getHeaders().get(RESTUtil.IDEMPOTENCY_KEY_HEADER), e);
         }
-        if (route.access() == Route.Access.ADMIN && !principal.equals(Governance.ADMIN)) {
+        if (route.access() == Route.Access.ADMIN && !call.principal().equals(Governance.ADMIN)) {
             throw new ForbiddenException("Only the principal %s may manage principals.", Governance.ADMIN);
         }
-        return idempotency.answer(route, new Call(request, match.variables(), principal));
+        return idempotency.answer(route, call);
     }
 
     /** Answers what Jetty itself turns away, such as headers that are too long, in the protocol's form. */
     static boolean refuseMalformed(Request request, Response response, Callback done) {
         int status = response.getStatus();
-        return send(Errors.reply(status, "RESTException", HttpStatus.getMessage(status)), response, done);
+        return send(closing(Errors.reply(status, "RESTException", HttpStatus.getMessage(status))), response, done);
+    }
+
+    private static Reply closing(Reply reply) {
+        return reply.with("Connection", "close");
     }
 
     private static boolean send(Reply reply, Response response, Callback done) {

@@ -6,8 +6,6 @@ import dev.lakehouse.NotFoundException;
 import dev.lakehouse.core.jobs.JobQueue;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
-import dev.lakehouse.core.maintenance.adopt.AddFiles;
-import dev.lakehouse.core.maintenance.copy.CopyTable;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.Ownership;
@@ -48,11 +46,7 @@ record JobRoutes(Served lake) {
             throw new InvalidInputException("The options have to be an object.");
         }
         Operation<?> operation = queue().parse(JsonUtil.getString("operation", request), request.path("options"));
-        if (operation instanceof AddFiles addition) {
-            addition.locations().forEach(lake.confinement()::checkInWarehouse);
-        } else if (operation instanceof CopyTable copy) {
-            lake.confinement().checkInWarehouse(copy.folder());
-        }
+        operation.locations().forEach(lake.confinement()::checkInWarehouse);
         Subject subject = lake.parts().subject(Identifiers.table(JsonUtil.getString("table", request)));
         String uuid = JsonUtil.getStringOrNull("table-uuid", request);
         if (uuid != null && !uuid.equals(Ownership.key(subject.metadata()))) {

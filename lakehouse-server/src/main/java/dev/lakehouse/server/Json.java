@@ -1,6 +1,8 @@
 package dev.lakehouse.server;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -9,6 +11,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -38,6 +41,7 @@ final class Json {
         ObjectMapper mapper = JsonMapper.builder(factory)
                 .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
                 .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
                 .build();
         RESTSerializers.registerAll(mapper);
@@ -49,9 +53,10 @@ final class Json {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new IllegalArgumentException("It is not a JSON object.");
             }
-            return MAPPER.readerFor(type)
+            JsonNode tree = MAPPER.reader()
                     .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .readValue(parser);
+                    .readTree(parser);
+            return MAPPER.treeToValue(Leniency.apply(tree), type);
         } catch (IOException | RuntimeException e) {
             String reason = e instanceof JsonProcessingException malformed
                     ? malformed.getOriginalMessage()

@@ -1,6 +1,5 @@
 package dev.lakehouse.server;
 
-import dev.lakehouse.core.column.Keys;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.Governance;

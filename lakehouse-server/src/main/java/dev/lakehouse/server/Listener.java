@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -27,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class Listener implements AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(30);
 
-    /** Clients keep connections open, and would otherwise hold every stop up for a second. */
-    private static final Duration IDLE_WHILE_STOPPING = Duration.ofMillis(100);
-
     private static final int MAX_THREADS = 200;
     private static final int MAX_HEADER_BYTES = 64 << 10;
 
@@ -42,6 +40,7 @@ final class Listener implements AutoCloseable {
             UriCompliance.Violation.AMBIGUOUS_PATH_ENCODING,
             UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS);
 
+    private final GracefulHandler requests = new GracefulHandler();
     private final Server jetty;
     private final ServerConnector connector;
     private final InetAddress address;
@@ -61,7 +60,7 @@ final class Listener implements AutoCloseable {
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS);
         threads.setName("lakehouse-server");
         this.jetty = new Server(threads);
-        jetty.setStopTimeout(GRACE.toMillis());
+        jetty.setHandler(requests);
         jetty.setErrorHandler(Gateway::refuseMalformed);
         HttpConfiguration http = new HttpConfiguration();
         http.setSendServerVersion(false);
@@ -72,7 +71,7 @@ final class Listener implements AutoCloseable {
             http.addCustomizer(new SecureRequestCustomizer(false));
         }
         this.connector = new ServerConnector(jetty, keys == null ? null : tls(keys), new HttpConnectionFactory(http));
-        connector.setShutdownIdleTimeout(IDLE_WHILE_STOPPING.toMillis());
+        connector.setShutdownIdleTimeout(GRACE.toMillis());
         connector.setPort(port);
         jetty.addConnector(connector);
         try {
@@ -102,7 +101,7 @@ final class Listener implements AutoCloseable {
     }
 
     void start(Handler handler) {
-        jetty.setHandler(new GracefulHandler(handler));
+        requests.setHandler(handler);
         LifeCycle.start(jetty);
     }
 
@@ -118,10 +117,16 @@ final class Listener implements AutoCloseable {
         return port;
     }
 
+    /** Waits for the requests that have begun. Jetty's own graceful stop would wait for idle connections too. */
     @Override
     public void close() {
         try (connector) {
-            jetty.stop();
+            var unused = connector.shutdown();
+            try {
+                requests.shutdown().get(GRACE.toMillis(), TimeUnit.MILLISECONDS);
+            } finally {
+                jetty.stop();
+            }
         } catch (Exception e) {
             throw Failures.translate("stop the server in time", e);
         }

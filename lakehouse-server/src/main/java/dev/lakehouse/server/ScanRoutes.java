@@ -1,5 +1,8 @@
 package dev.lakehouse.server;
 
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.commit.TableVersion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -7,9 +10,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Scan;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableScan;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.NoSuchPlanIdException;
 import org.apache.iceberg.exceptions.NoSuchPlanTaskException;
 import org.apache.iceberg.expressions.Expression;
@@ -40,7 +46,8 @@ record ScanRoutes(Served lake) {
 
     private Reply plan(Call call) {
         PlanTableScanRequest request = call.body(PlanTableScanRequest.class);
-        Table table = lake.tables().latest(call.table()).draft();
+        Table table = tableFor(
+                request, lake.parts().subject(call.table()).confined(List.of()).table());
         List<FileScanTask> tasks;
         if (request.startSnapshotId() != null) {
             tasks = tasks(
@@ -49,7 +56,10 @@ record ScanRoutes(Served lake) {
                             .toSnapshot(request.endSnapshotId()),
                     request);
         } else {
-            tasks = tasks(request.snapshotId() == null ? table.newScan() : scanAt(table, request), request);
+            if (request.snapshotId() != null) {
+                table.manageSnapshots().setCurrentSnapshot(request.snapshotId()).commit();
+            }
+            tasks = tasks(table.newScan(), request);
         }
         return Reply.of(PlanTableScanResponse.builder(table.specs())
                 .withPlanStatus(PlanStatus.COMPLETED)
@@ -58,13 +68,21 @@ record ScanRoutes(Served lake) {
                 .build());
     }
 
-    /** Iceberg binds names to the current schema only for a branch, so the snapshot is made the head of one, in memory. */
-    private static TableScan scanAt(Table draft, PlanTableScanRequest request) {
-        if (request.useSnapshotSchema()) {
-            return draft.newScan().useSnapshot(request.snapshotId());
+    /** Iceberg binds names dependably only to the current schema and snapshot, so those that are asked for are made so, in memory. */
+    private static Table tableFor(PlanTableScanRequest request, TableVersion table) {
+        Long id = request.startSnapshotId() != null ? request.endSnapshotId() : request.snapshotId();
+        Snapshot snapshot =
+                id != null && request.useSnapshotSchema() ? table.metadata().snapshot(id) : null;
+        if (snapshot == null || snapshot.schemaId() == null) {
+            return table.draft();
         }
-        draft.manageSnapshots().setCurrentSnapshot(request.snapshotId()).commit();
-        return draft.newScan();
+        // Today's partitioning and order may need columns that the snapshot's schema lacks.
+        return table.at(TableMetadata.buildFrom(table.metadata())
+                        .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
+                        .setDefaultSortOrder(SortOrder.unsorted())
+                        .setCurrentSchema(snapshot.schemaId())
+                        .build())
+                .draft();
     }
 
     private <T extends Scan<T, FileScanTask, ?>> List<FileScanTask> tasks(T start, PlanTableScanRequest request) {
@@ -74,6 +92,11 @@ record ScanRoutes(Served lake) {
                 .filter(pruning.forStatistics())
                 .planWith(lake.parts().reads().workers().requests());
         if (request.statsFields() != null) {
+            for (String column : request.statsFields()) {
+                if (start.schema().findField(column) == null) {
+                    throw new InvalidInputException("The table has no column " + Display.brief(column) + ".");
+                }
+            }
             scan = scan.includeColumnStats(request.statsFields());
         }
         List<FileScanTask> tasks = new ArrayList<>();

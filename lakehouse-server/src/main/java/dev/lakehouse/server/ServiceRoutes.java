@@ -29,6 +29,7 @@ record ServiceRoutes(Served lake, List<Route> announced, PrometheusMeterRegistry
         return List.of(
                 Route.of("GET", "/" + ResourcePaths.config(), call -> config),
                 Route.of("GET", "/health", call -> health()).openTo(Route.Access.ANYONE),
+                Route.of("HEAD", "/health", call -> health()).openTo(Route.Access.ANYONE),
                 Route.of(
                         "GET",
                         "/metrics",

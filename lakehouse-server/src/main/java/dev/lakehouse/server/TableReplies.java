@@ -2,14 +2,17 @@ package dev.lakehouse.server;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.lakehouse.core.flow.Caches;
+import dev.lakehouse.core.maintenance.cleanup.Neighbours;
 import dev.lakehouse.core.metastore.Pointers;
 import dev.lakehouse.core.metastore.RestExtension;
 import java.util.Map;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.rest.RESTCatalogProperties.SnapshotMode;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the replies that describe a table. A version never changes, so the bytes of each table's latest reply are kept. */
 final class TableReplies {
@@ -26,10 +29,11 @@ final class TableReplies {
         this.latest = Caches.of(lake.parts().reads().workers().memory() / CACHE_DIVISOR, reply -> reply.body().length);
     }
 
-    /** Reads the table's pointer, and its metadata only if neither the client nor this server has that version. */
-    Reply load(TableIdentifier name, SnapshotMode mode, String clientsTags) {
-        String tag = tag(lake.directory().locationOf(name).orElseThrow(() -> Pointers.Kind.TABLE.missing(name)), mode);
-        if (clientsTags.contains(tag)) {
+    /** Reads the table's metadata only if neither the client nor this server has that version. */
+    Reply load(Call call, SnapshotMode mode) {
+        TableIdentifier name = call.table();
+        String tag = tag(call.metadataLocation().orElseThrow(() -> Pointers.Kind.TABLE.missing(name)), mode);
+        if (call.header("If-None-Match").orElse("").contains(tag)) {
             return new Reply(HttpStatus.NOT_MODIFIED_304, Map.of("ETag", tag), new byte[0]);
         }
         Reply kept = latest.getIfPresent(new Key(name, mode));
@@ -38,8 +42,21 @@ final class TableReplies {
                 : of(name, lake.tables().latest(name).metadata(), mode);
     }
 
-    Reply load(TableIdentifier name) {
-        return load(name, SnapshotMode.ALL, "");
+    /**
+     * Answers a change again, whatever has become of its table's name since.
+     *
+     * @param written the metadata file that it made current, or null if it changed nothing
+     */
+    Reply again(TableIdentifier name, @Nullable String written) {
+        if (written != null && lake.tables().io().newInputFile(written).exists()) {
+            return of(name, TableMetadataParser.read(lake.tables().io(), written));
+        }
+        // Later commits trim old files. A successor then stands in, but never a namesake.
+        TableMetadata table = lake.tables().latest(name).metadata();
+        if (written != null && !Neighbours.parent(written).equals(Neighbours.parent(table.metadataFileLocation()))) {
+            throw Pointers.Kind.TABLE.missing(name);
+        }
+        return of(name, table);
     }
 
     Reply of(TableIdentifier name, TableMetadata table) {

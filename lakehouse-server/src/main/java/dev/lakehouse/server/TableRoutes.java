@@ -2,6 +2,7 @@ package dev.lakehouse.server;
 
 import dev.lakehouse.AlreadyExistsException;
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.commit.MetadataFiles;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.metastore.Pointers;
@@ -20,7 +21,9 @@ import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
 import org.apache.iceberg.rest.requests.ReportMetricsRequest;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The protocol's tables, but for commits and scans. */
 record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
@@ -33,8 +36,10 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
                 Route.check(Endpoint.V1_TABLE_EXISTS, this::require),
                 Route.of(Endpoint.V1_CREATE_TABLE, this::create)
                         .replaying((call, outcome) ->
-                                call.body(CreateTableRequest.class).stageCreate() ? create(call) : created(call)),
-                Route.of(Endpoint.V1_REGISTER_TABLE, this::register).replaying((call, outcome) -> created(call)),
+                                call.body(CreateTableRequest.class).stageCreate()
+                                        ? create(call)
+                                        : created(call, outcome)),
+                Route.of(Endpoint.V1_REGISTER_TABLE, this::register).replaying(this::created),
                 Route.change(
                         Endpoint.V1_RENAME_TABLE,
                         call -> CatalogHandlers.renameTable(lake.catalog(), call.body(RenameTableRequest.class))),
@@ -48,7 +53,7 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
             case "refs" -> SnapshotMode.REFS;
             default -> throw new InvalidInputException("The query parameter 'snapshots' has to be all or refs.");
         };
-        return replies.load(call.table(), mode, call.header("If-None-Match").orElse(""));
+        return replies.load(call, mode);
     }
 
     private void require(Call call) {
@@ -60,8 +65,7 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
     private Reply create(Call call) {
         CreateTableRequest request = call.body(CreateTableRequest.class);
         TableIdentifier name = lake.newName(call.namespace(), request.name());
-        lake.confinement()
-                .check(name, Confinement.Places.NONE, new Confinement.Places(request.location(), request.properties()));
+        lake.confinement().checkNew(name, new Confinement.Places(request.location(), request.properties()));
         if (!request.stageCreate()) {
             return replies.of(
                     name,
@@ -77,12 +81,14 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
                 .withWriteOrder(request.writeOrder())
                 .setProperties(RESTUtil.merge(Tables.DEFAULT_PROPERTIES, request.properties()))
                 .build();
-        return Reply.of(Errors.building(
-                () -> CatalogHandlers.stageTableCreate(lake.catalog(), name.namespace(), withDefaults)));
+        LoadTableResponse staged =
+                Errors.building(() -> CatalogHandlers.stageTableCreate(lake.catalog(), name.namespace(), withDefaults));
+        MetadataFiles.checkVersion(staged.tableMetadata());
+        return Reply.of(staged);
     }
 
-    private Reply created(Call call) {
-        return replies.load(TableIdentifier.of(call.namespace(), JsonUtil.getString("name", call.json())));
+    private Reply created(Call call, @Nullable String written) {
+        return replies.again(TableIdentifier.of(call.namespace(), JsonUtil.getString("name", call.json())), written);
     }
 
     private Reply register(Call call) {
@@ -110,7 +116,7 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
             if (!expected.get().include(table) || !lake.directory().dropAt(name, table)) {
                 throw ExpectedVersions.stale(name);
             }
-        } else if (call.query("purgeRequested").filter(Boolean::parseBoolean).isPresent()) {
+        } else if (call.flag("purgeRequested")) {
             CatalogHandlers.purgeTable(lake.catalog(), name);
         } else {
             CatalogHandlers.dropTable(lake.catalog(), name);

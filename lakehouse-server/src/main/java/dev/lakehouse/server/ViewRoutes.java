@@ -10,10 +10,11 @@ import org.apache.iceberg.rest.requests.CreateViewRequest;
 import org.apache.iceberg.rest.requests.RegisterViewRequest;
 import org.apache.iceberg.rest.requests.RenameTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
-import org.apache.iceberg.util.JsonUtil;
+import org.apache.iceberg.rest.responses.ImmutableLoadViewResponse;
 import org.apache.iceberg.view.View;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewMetadataParser;
+import org.jspecify.annotations.Nullable;
 
 /** The protocol's views. */
 record ViewRoutes(Served lake) {
@@ -23,9 +24,9 @@ record ViewRoutes(Served lake) {
                 Route.of(Endpoint.V1_LIST_VIEWS, call -> Page.ofNames(catalog.listViews(call.namespace()), call)),
                 Route.of(Endpoint.V1_LOAD_VIEW, call -> load(call.view())),
                 Route.check(Endpoint.V1_VIEW_EXISTS, call -> CatalogHandlers.viewExists(catalog, call.view())),
-                Route.of(Endpoint.V1_CREATE_VIEW, this::create).replaying((call, outcome) -> created(call)),
-                Route.of(Endpoint.V1_REGISTER_VIEW, this::register).replaying((call, outcome) -> created(call)),
-                Route.of(Endpoint.V1_UPDATE_VIEW, this::update).replaying((call, outcome) -> load(call.view())),
+                Route.of(Endpoint.V1_CREATE_VIEW, this::create).replaying(this::again),
+                Route.of(Endpoint.V1_REGISTER_VIEW, this::register).replaying(this::again),
+                Route.of(Endpoint.V1_UPDATE_VIEW, this::update).replaying(this::again),
                 Route.change(
                         Endpoint.V1_RENAME_VIEW,
                         call -> CatalogHandlers.renameView(catalog, call.body(RenameTableRequest.class))),
@@ -36,8 +37,14 @@ record ViewRoutes(Served lake) {
         return Reply.of(CatalogHandlers.loadView(lake.views(), name));
     }
 
-    private Reply created(Call call) {
-        return load(TableIdentifier.of(call.namespace(), JsonUtil.getString("name", call.json())));
+    /** Only an update can have changed nothing, and so have written no file. */
+    private Reply again(Call call, @Nullable String written) {
+        return written == null
+                ? load(call.view())
+                : Reply.of(ImmutableLoadViewResponse.builder()
+                        .metadata(ViewMetadataParser.read(lake.tables().io().newInputFile(written)))
+                        .metadataLocation(written)
+                        .build());
     }
 
     private Reply create(Call call) {

@@ -42,7 +42,7 @@ class AuthenticationTest extends ServerTest {
     }
 
     @Test
-    void everyRouteButTwoNeedsAToken() {
+    void everyRouteButHealthAndSignInNeedsAToken() {
         List<String> open = new ArrayList<>();
         for (Route route : Routes.of(Served.of(lake), new PrometheusMeterRegistry(PrometheusConfig.DEFAULT))) {
             String path = route.path().replaceAll("\\{[^}]*}", "1");
@@ -59,7 +59,7 @@ class AuthenticationTest extends ServerTest {
             }
         }
 
-        assertThat(open).containsOnly("GET /health", "POST " + TOKENS);
+        assertThat(open).containsOnly("GET /health", "HEAD /health", "POST " + TOKENS);
     }
 
     @Test

@@ -12,7 +12,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -145,5 +150,80 @@ class ConfinementTest extends ServerTest {
         client().table("sales.far").append(orders(0, 2));
 
         assertThat(ids(lake.table("sales.far").scan())).containsExactly(0L, 1L);
+    }
+
+    @Test
+    void aWorkerReadsNoFileOutsideWhateverAManifestOrALinkSays() throws IOException {
+        LakeTable source = lake.newTable("sales.source").schema(Order.class).create();
+        source.append(orders(0, 2));
+        Path secret = Files.copy(files(".parquet").get(0), folder.resolve("outside/secret.parquet"));
+        Path landing = Files.createDirectories(folder.resolve("lake/warehouse/landing/today"));
+        Files.createSymbolicLink(landing.resolve("rows.parquet"), secret);
+        TableMaintenance maintenance = client().table("sales.orders").maintenance();
+
+        assertThatThrownBy(
+                        () -> maintenance.addFiles(landing.toString()).submit().await())
+                .hasMessageContaining("outside the warehouse");
+        for (String path :
+                List.of(secret.toString(), warehouse() + "/link/secret.parquet", warehouse() + "/../catalog.db")) {
+            stockClient(Map.of("token", TOKEN))
+                    .loadTable(TableIdentifier.parse("sales.orders"))
+                    .newAppend()
+                    .appendFile(DataFiles.builder(PartitionSpec.unpartitioned())
+                            .withPath(path)
+                            .withFormat("parquet")
+                            .withFileSizeInBytes(Files.size(secret))
+                            .withRecordCount(2)
+                            .build())
+                    .commit();
+            orders.append(orders(5, 6));
+
+            assertThatThrownBy(() -> maintenance
+                            .copyTo(warehouse() + "/copies/one")
+                            .submit()
+                            .await())
+                    .hasMessageContaining("outside the warehouse");
+            assertThatThrownBy(() -> maintenance.compact().sortBy("id").submit().await())
+                    .hasMessageContaining("outside the warehouse");
+            orders.iceberg().newDelete().deleteFile(path).commit();
+            orders.iceberg()
+                    .expireSnapshots()
+                    .expireOlderThan(Long.MAX_VALUE)
+                    .cleanupLevel(org.apache.iceberg.ExpireSnapshots.CleanupLevel.NONE)
+                    .commit();
+        }
+
+        maintenance.copyTo(warehouse() + "/copies/one").submit().await();
+        orders.maintenance().addFiles(secret.toString()).submit().await();
+        assertThat(ids(orders.scan())).containsExactlyInAnyOrder(0L, 1L, 5L, 5L, 5L);
+    }
+
+    @Test
+    void aNewTableTakesNoFolderThatIsInUse() throws IOException {
+        Files.writeString(
+                Files.createDirectories(folder.resolve("lake/warehouse/landing/2026"))
+                        .resolve("raw.csv"),
+                "a");
+        orders.setProperty("write.data.path", warehouse() + "/far/data");
+        BiFunction<String, Boolean, String> create = (location, staged) -> http.post(
+                        "/v1/namespaces/sales/tables",
+                        "{'name': 't', 'location': '" + warehouse() + location + "', 'stage-create': " + staged + ", "
+                                + SCHEMA + "}")
+                .error();
+        Function<String, String> move = table -> "{'identifier': {'namespace': ['sales'], 'name': '" + table
+                + "'}, 'requirements': [], 'updates': [{'action': 'set-location', 'location': '" + warehouse()
+                + "/one/place'}]}";
+
+        for (boolean staged : List.of(false, true)) {
+            assertThat(create.apply("/landing/2026", staged)).startsWith("400").contains("has files in it");
+            assertThat(create.apply("/far/data", staged)).startsWith("400").contains("another table");
+            assertThat(create.apply("/future", staged)).startsWith("400").contains("folders of namespaces");
+        }
+        assertThat(http.post(
+                                "/v1/transactions/commit",
+                                "{'table-changes': [" + move.apply("orders") + ", " + move.apply("other") + "]}")
+                        .error())
+                .startsWith("400")
+                .contains("another table");
     }
 }

@@ -7,6 +7,9 @@ import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.core.Site;
 import dev.lakehouse.core.Threads;
+import dev.lakehouse.core.storage.LocalPaths;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -97,8 +100,27 @@ class IdempotencyTest extends ServerTest {
         assertThat(http.withNewKey().post(ORDERS, commit).status()).isEqualTo(409);
         assertThat(caller.post(ORDERS, commit).status()).isEqualTo(200);
         assertThat(caller.bearing("ended").post(ORDERS, commit).error()).startsWith("500 CommitStateUnknownException");
+    }
+
+    @Test
+    void aRepetitionDescribesTheTableThatWasChangedAndNeverANamesake() throws IOException {
+        LakeTable orders = newOrders().create();
+        Http caller = http.withNewKey();
+        String commit = "{" + setProperty("k", "v") + "}";
+        JsonNode first = caller.post(ORDERS, commit).ok();
+        orders.setProperty("k", "later");
         lake.renameTable("sales.orders", "sales.moved");
+
+        assertThat(caller.post(ORDERS, commit).ok()).isEqualTo(first);
+        newOrders().create();
+        assertThat(caller.post(ORDERS, commit).ok()).isEqualTo(first);
+
+        Files.delete(LocalPaths.pathOf(first.get("metadata-location").asText()));
         assertThat(caller.post(ORDERS, commit).error()).startsWith("500 CommitStateUnknownException");
+        lake.dropTable("sales.orders");
+        lake.renameTable("sales.moved", "sales.orders");
+        assertThat(caller.post(ORDERS, commit).ok().at("/metadata/properties/k").asText())
+                .isEqualTo("later");
     }
 
     @Test

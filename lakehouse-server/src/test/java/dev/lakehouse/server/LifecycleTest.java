@@ -1,14 +1,18 @@
 package dev.lakehouse.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.core.Programs;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -45,7 +49,6 @@ class LifecycleTest extends ServerTest {
         CompletableFuture<Void> stop = CompletableFuture.runAsync(server::close);
         await().until(() -> catchThrowable(() -> new Socket(InetAddress.getLoopbackAddress(), server.port()).close())
                 instanceof ConnectException);
-        // This is longer than an idle connection is given.
         Thread.sleep(300);
         assertThat(stop).isNotDone();
         goOn.release();
@@ -127,5 +130,40 @@ class LifecycleTest extends ServerTest {
                 .hasMessageContaining("readOnly()");
         assertThatThrownBy(() -> serverOn(lake).adminToken(" ")).isInstanceOf(InvalidInputException.class);
         assertThatThrownBy(() -> serverOn(lake).path("/a/../b")).isInstanceOf(InvalidInputException.class);
+    }
+
+    private Socket beginCommit(String token, String body) throws IOException {
+        Socket socket = closeLater(new Socket(InetAddress.getLoopbackAddress(), server.port()));
+        socket.getOutputStream()
+                .write(("POST " + ORDERS + " HTTP/1.1\r\nHost: lake\r\nAuthorization: Bearer " + token
+                                + "\r\nExpect: 100-continue\r\nContent-Length: " + body.length() + "\r\n\r\n")
+                        .getBytes(UTF_8));
+        return socket;
+    }
+
+    @Test
+    void aStopWaitsForABodyThatIsStillComing() throws Exception {
+        LakeTable orders = newOrders().create();
+        String body = ("{" + setProperty("k", "v") + "}").replace('\'', '"');
+        Socket socket = beginCommit(TOKEN, body);
+        BufferedReader reply = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+        assertThat(reply.readLine()).contains("100 Continue");
+
+        CompletableFuture<Void> stop = CompletableFuture.runAsync(server::close);
+        Thread.sleep(500);
+        socket.getOutputStream().write(body.getBytes(UTF_8));
+
+        assertThat(reply.lines().limit(2)).contains("HTTP/1.1 200 OK");
+        stop.get();
+        assertThat(orders.properties()).containsEntry("k", "v");
+    }
+
+    @Test
+    void aRefusalBeforeTheBodySaysThatTheConnectionEnds() throws IOException {
+        assertThat(new String(beginCommit("wrong", "{}").getInputStream().readAllBytes(), UTF_8))
+                .startsWith("HTTP/1.1 401")
+                .contains("Connection: close");
+        assertThat(http.get(ORDERS + "%00").header("Connection")).isEqualTo("close");
+        assertThat(http.get(ORDERS).header("Connection")).isEmpty();
     }
 }

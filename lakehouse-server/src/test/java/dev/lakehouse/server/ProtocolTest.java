@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -257,5 +259,61 @@ class ProtocolTest extends ServerTest {
         assertThat(bare.get("/retail/eu/" + ORDERS).status()).isEqualTo(200);
         assertThat(bare.get(ORDERS).error()).startsWith("404").contains("Check the path");
         assertThat(http.delete("/v1/config").status()).isEqualTo(405);
+    }
+
+    @Test
+    void whatTheSpecificationAllowsIsTaken() {
+        newOrders().create().append(orders(0, 1));
+        String spec = "{'fields': [{'source-id': 1, 'name': 'id', 'transform': 'identity'}]}";
+
+        assertThat(http.post(TABLES, "{'name': 't', 'partition-spec': " + spec + ", " + SCHEMA + "}")
+                        .ok()
+                        .at("/metadata/partition-specs/0/fields"))
+                .hasSize(1);
+        assertThat(http.post(ORDERS + "/plan", "{'filter': {'type': 'not', 'child': {'type': 'false'}}}")
+                        .ok()
+                        .get("file-scan-tasks"))
+                .hasSize(1);
+        assertThat(Http.to(server.uri())
+                        .send("HEAD", "/health", HttpRequest.BodyPublishers.noBody())
+                        .status())
+                .isEqualTo(200);
+    }
+
+    @Test
+    void aClientsMistakeIsNeverTheServersFailure() {
+        newOrders().create();
+        lake.createView("sales.seen", "select 1 as id");
+
+        assertThat(List.of(
+                        http.post("/v1/namespaces", "{'namespace': ['q'], 'properties': {'a': null}}"),
+                        http.post("/v1/namespaces/sales/properties", "{'updates': {'a': null}}"),
+                        http.post("/v1/namespaces/sales/properties", "{'removals': [null]}"),
+                        http.post(TABLES, "{'name': 't', 'properties': {'a': null}, " + SCHEMA + "}"),
+                        http.post(
+                                TABLES,
+                                "{'name': 't', 'stage-create': true, 'properties': {'format-version': '4'}, " + SCHEMA
+                                        + "}"),
+                        http.post(
+                                "/v1/namespaces/sales/views/seen",
+                                "{'updates': [{'action': 'remove-snapshots', 'snapshot-ids': [1]}]}"),
+                        http.post(ORDERS + "/plan", "{'stats-fields': ['nothing']}"),
+                        http.delete(ORDERS + "?purgeRequested=yes")))
+                .extracting(Http.Answer::error)
+                .allSatisfy(error -> assertThat(error).startsWith("400"));
+        assertThat(lake.tableExists("sales.orders")).isTrue();
+    }
+
+    @Test
+    void aLostFileIsNotReportedAsAMissingTable() throws IOException {
+        LakeTable orders = newOrders().create();
+        orders.append(orders(0, 1));
+        Files.delete(LocalPaths.pathOf(orders.iceberg().currentSnapshot().manifestListLocation()));
+        server.close();
+        reopen(builder -> builder);
+        restart(builder -> builder);
+
+        assertThat(http.post(ORDERS + "/plan", "{}").error()).startsWith("500");
+        assertThat(http.delete(ORDERS + "?purgeRequested=true").error()).startsWith("500");
     }
 }

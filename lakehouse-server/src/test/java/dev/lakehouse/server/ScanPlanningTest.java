@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -20,6 +21,7 @@ import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -119,5 +121,36 @@ class ScanPlanningTest extends ServerTest {
         assertThat(http.get(ORDERS + "/plan/x").error()).startsWith("404 NoSuchPlanIdException");
         assertThat(ids(orders.scan().atSnapshot(snapshots.get(2)))).hasSize(3);
         assertThat(orders.scan().count()).isEqualTo(3);
+    }
+
+    @Test
+    void aFilterMeansTheColumnsOfTheSchemaThatIsAskedFor() {
+        record Pair(long a, long b) {}
+        LakeTable pairs = lake.newTable("sales.orders")
+                .schema(Pair.class)
+                .partitionBy("truncate(2, a)")
+                .create();
+        long first = pairs.append(List.of(new Pair(7, 700))).snapshotId();
+        long last = pairs.append(List.of(new Pair(1, 100))).snapshotId();
+        pairs.alter().renameColumn("a", "c").commit();
+        pairs.alter().renameColumn("b", "a").commit();
+        pairs.iceberg().updateSchema().addColumn("added", Types.LongType.get()).commit();
+        pairs.iceberg().updateSpec().addField("added").commit();
+        pairs.iceberg().replaceSortOrder().asc("added").commit();
+
+        for (String range :
+                List.of("'snapshot-id': " + last, "'start-snapshot-id': " + first + ", 'end-snapshot-id': " + last)) {
+            BiFunction<Boolean, Integer, JsonNode> plan = (old, value) -> http.post(
+                            ORDERS + "/plan",
+                            "{" + range + ", 'use-snapshot-schema': " + old
+                                    + ", 'filter': {'type': 'eq', 'term': 'a', 'value': " + value + "}}")
+                    .ok()
+                    .path("file-scan-tasks");
+
+            assertThat(plan.apply(true, 1)).hasSize(1);
+            assertThat(plan.apply(true, 100)).isEmpty();
+            assertThat(plan.apply(false, 1)).isEmpty();
+            assertThat(plan.apply(false, 100)).hasSize(1);
+        }
     }
 }

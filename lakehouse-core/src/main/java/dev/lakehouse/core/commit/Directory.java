@@ -91,6 +91,11 @@ public interface Directory extends AutoCloseable {
     /** Returns the files on this machine that the metastore itself consists of. */
     List<String> ownFiles();
 
+    /** Tells whether this is a metastore that others than the application can be let into. */
+    default boolean hasPrincipals() {
+        return false;
+    }
+
     /** Returns the job queue, which other makers' REST catalogs lack. */
     Optional<JobBoard> jobs();
 

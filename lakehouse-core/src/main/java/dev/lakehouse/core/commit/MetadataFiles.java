@@ -40,7 +40,7 @@ public final class MetadataFiles {
                         + 300L * table.lastColumnId() * table.schemas().size());
     }
 
-    static void checkVersion(TableMetadata table) {
+    public static void checkVersion(TableMetadata table) {
         if (table.formatVersion() > MAX_FORMAT_VERSION) {
             throw new UnsupportedFeatureException("The table at " + table.location() + " has Iceberg format version "
                     + table.formatVersion() + ". Versions up to " + MAX_FORMAT_VERSION + " are supported.");

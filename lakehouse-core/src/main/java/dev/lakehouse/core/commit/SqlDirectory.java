@@ -198,6 +198,11 @@ public final class SqlDirectory implements Directory {
         return new Principals(database, name());
     }
 
+    @Override
+    public boolean hasPrincipals() {
+        return !principals().all().isEmpty();
+    }
+
     public Receipts receipts() {
         return new Receipts(database, name());
     }

@@ -11,11 +11,9 @@ import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.metastore.Pointers;
 import dev.lakehouse.spi.Store;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.PartitionSpec;
@@ -30,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the tables of one catalog, and brings new ones into it. */
 public final class Tables {
-    private static final int MAX_FOLDER_NAME = 100;
 
     /** Iceberg's own four retries, far apart, lose commits under a handful of writers. These reach every engine. */
     public static final Map<String, String> DEFAULT_PROPERTIES = Map.of(
@@ -142,16 +139,8 @@ public final class Tables {
         return committer.io();
     }
 
-    /** No table's folder lies inside another's, and a recreated table never shares its namesake's. */
     String uniqueFolder(TableIdentifier name) {
-        Identifiers.checkNew(name);
-        String suffix = HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits(), 12);
-        return warehouse + "/" + folderName(name.namespace().toString()) + "/" + folderName(name.name()) + "-" + suffix;
-    }
-
-    private static String folderName(String name) {
-        String safe = name.replaceAll("[^\\w.-]", "_");
-        return safe.substring(0, Math.min(safe.length(), MAX_FOLDER_NAME));
+        return TableFolders.unique(warehouse, Identifiers.checkNew(name));
     }
 
     PointerOperations operations(TableIdentifier name, @Nullable TableMetadata current) {

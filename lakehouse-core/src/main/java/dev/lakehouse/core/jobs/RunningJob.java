@@ -89,8 +89,9 @@ final class RunningJob {
         }
         return Failures.translating("run " + request.operation() + " on " + request.table(), () -> {
             Operation<?> operation = queue.json().operation(request);
-            operation.check(subject);
-            return operation.run(subject);
+            Subject confined = subject.confined(operation.locations());
+            operation.check(confined);
+            return operation.run(confined);
         });
     }
 

@@ -1,6 +1,7 @@
 package dev.lakehouse.core.maintenance;
 
 import dev.lakehouse.MaintenanceResult;
+import java.util.List;
 
 /** A piece of maintenance with its options. It is a record of plain values, so that a job can store it. Running it again does no harm. */
 public interface Operation<R extends MaintenanceResult> {
@@ -8,6 +9,11 @@ public interface Operation<R extends MaintenanceResult> {
     default void check(Subject subject) {}
 
     R run(Subject subject);
+
+    /** Returns the files and folders that its options name. */
+    default List<String> locations() {
+        return List.of();
+    }
 
     /** An operation that deletes rows or files. */
     interface Deleting<R extends MaintenanceResult> extends Operation<R> {

@@ -4,9 +4,11 @@ import dev.lakehouse.Filter;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.change.Changing;
 import dev.lakehouse.core.change.Overwrite;
+import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.commit.MetadataFiles;
 import dev.lakehouse.core.commit.SnapshotFiles;
 import dev.lakehouse.core.commit.StaleRead;
+import dev.lakehouse.core.commit.TableFolders;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.commit.WriteOptions;
@@ -16,9 +18,11 @@ import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.read.FileTask;
 import dev.lakehouse.core.read.ReadContext;
 import dev.lakehouse.core.read.TableReader;
+import dev.lakehouse.core.storage.ConfinedStore;
 import dev.lakehouse.core.write.Target;
 import dev.lakehouse.core.write.WriteContext;
 import dev.lakehouse.spi.Store;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -44,6 +48,23 @@ public record Subject(TableVersion table, Tables tables, ReadContext reads, Writ
 
     public Subject latest() {
         return at(tables.latest(table));
+    }
+
+    /**
+     * Returns this subject for work that principals may have prompted. They can write any path into a manifest, and would otherwise have it read with
+     * this process's credentials.
+     *
+     * @param named what may be read beside the warehouse and the table's folders
+     */
+    public Subject confined(List<String> named) {
+        Directory directory = tables.directory();
+        if (!directory.hasPrincipals()) {
+            return this;
+        }
+        List<String> places = new ArrayList<>(named);
+        places.add(directory.warehouse());
+        TableFolders.of(metadata().location(), metadata().properties()).forEach(places::add);
+        return at(table.at(metadata(), new ConfinedStore(io(), places, directory.ownFiles())));
     }
 
     public TableReader reader() {

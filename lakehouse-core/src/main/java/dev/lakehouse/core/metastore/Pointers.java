@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** For each table, or for each view, of one catalog: the location of its current metadata file. */
 public final class Pointers {
+    /** A query for a table's location, given its catalog, namespace and name. */
+    static final String OF_TABLE =
+            "SELECT metadata_location FROM $.iceberg_tables WHERE COALESCE(iceberg_type, 'TABLE') = 'TABLE' AND catalog_name = ? AND table_namespace = ? AND table_name = ?";
+
     private final Database database;
     private final String catalog;
     private final Namespaces namespaces;
@@ -101,7 +105,7 @@ public final class Pointers {
         List<Swap> ordered = swaps.stream()
                 .sorted(Comparator.comparing(swap -> swap.name().toString()))
                 .toList();
-        Sql.Work<Boolean> work = database.signed(sql -> {
+        Sql.Work<String> work = database.signed(sql -> {
             for (Swap swap : ordered) {
                 if (swap.expected() == null) {
                     insert(sql, swap);
@@ -109,7 +113,8 @@ public final class Pointers {
                     move(sql, swap, swap.expected());
                 }
             }
-            return true;
+            // A request's receipt keeps this, so that a repetition gets the same reply.
+            return swaps.get(0).location();
         });
         if (swaps.stream().anyMatch(swap -> swap.expected() == null)) {
             database.writeAlone(work);

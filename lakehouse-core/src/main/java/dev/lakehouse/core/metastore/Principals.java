@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The principals of one catalog, and the hashes of their secrets and tokens. A secret is a token without an end. Those that are made here have
@@ -28,12 +30,28 @@ public final class Principals {
     private static final Pattern NAME =
             Pattern.compile("(?U)(?!\\s)[^\\p{Cc}\\p{Cs}]{1," + MAX_NAME_LENGTH + "}(?<!\\s)");
 
+    private static final String BY_TOKEN =
+            " FROM $.lakehouse_tokens WHERE catalog_name = ? AND token_hash = ? AND (ends_at IS NULL OR ends_at > @now)";
+
     private final Database database;
     private final String catalog;
     private final SecureRandom random = new SecureRandom();
 
     /** Whom a token stands for, and whether it is their secret. */
     public record Holder(String principal, boolean bySecret) {}
+
+    /**
+     * What the metastore says at the start of a request.
+     *
+     * @param principal null if the token is not one of this catalog
+     * @param metadataLocation null if there is no such table
+     */
+    public record Visit(
+            @Nullable String principal, @Nullable String metadataLocation) {
+        public Visit by(String outsider) {
+            return new Visit(outsider, metadataLocation);
+        }
+    }
 
     public Principals(Database database, String catalog) {
         this.database = database;
@@ -155,17 +173,29 @@ public final class Principals {
                 sql.update("DELETE FROM $.lakehouse_tokens WHERE catalog_name = ? AND ends_at <= @now", catalog));
     }
 
-    public Optional<Holder> holderOf(String token) {
+    /**
+     * Reads what a server needs to answer a request, in one query.
+     *
+     * @param table the one that the request is about, if any
+     */
+    public Visit visit(String token, @Nullable TableIdentifier table) {
+        List<String> row = database.read(sql -> sql.rows(
+                        "SELECT (SELECT principal" + BY_TOKEN + "), (" + Pointers.OF_TABLE + ")",
+                        catalog,
+                        hash(token),
+                        catalog,
+                        table == null ? "" : Identifiers.key(table.namespace()),
+                        table == null ? "" : table.name()))
+                .get(0);
+        return new Visit(row.get(0), row.get(1));
+    }
+
+    private Optional<Holder> holderOf(String token) {
         return database.read(sql -> holderOf(sql, token));
     }
 
     private Optional<Holder> holderOf(Sql sql, String token) throws SQLException {
-        return sql
-                .rows(
-                        "SELECT principal, ends_at FROM $.lakehouse_tokens WHERE catalog_name = ? AND token_hash = ? AND (ends_at IS NULL OR ends_at > @now)",
-                        catalog,
-                        hash(token))
-                .stream()
+        return sql.rows("SELECT principal, ends_at" + BY_TOKEN, catalog, hash(token)).stream()
                 .findFirst()
                 .map(row -> new Holder(row.get(0), row.get(1) == null));
     }

@@ -7,6 +7,7 @@ import dev.lakehouse.AlreadyExistsException;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.MaintenanceResult.Copied;
 import dev.lakehouse.core.commit.AddedFiles;
+import dev.lakehouse.core.commit.TableFolders;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.maintenance.cleanup.Neighbours;
@@ -17,13 +18,17 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.util.JsonUtil;
 import org.apache.iceberg.util.LocationUtil;
 
 /** Copies a table with all its snapshots. The copy is a table of its own: it has a new UUID, and needs no file of the original. */
 public record CopyTable(String folder) implements Operation<Copied> {
+    @Override
+    public List<String> locations() {
+        return List.of(folder);
+    }
+
     @Override
     public void check(Subject subject) {
         String target = subject.io().canonical(LocalPaths.resolved(folder));
@@ -76,11 +81,7 @@ public record CopyTable(String folder) implements Operation<Copied> {
         ObjectNode properties = json.withObjectProperty("properties");
         replace(properties, AddedFiles.LOG, files::copy);
         // Each of these would have the copy write among the files of the original.
-        properties.remove(List.of(
-                TableProperties.WRITE_DATA_LOCATION,
-                TableProperties.WRITE_METADATA_LOCATION,
-                "write.object-storage.path",
-                "write.folder-storage.path"));
+        properties.remove(TableFolders.PROPERTIES);
         String location = files.folder() + "/metadata/00000-" + UUID.randomUUID() + ".metadata.json";
         files.write(location, out -> out.write(JsonUtil.mapper().writeValueAsBytes(json)));
         return location;
