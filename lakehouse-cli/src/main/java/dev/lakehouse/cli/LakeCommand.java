@@ -35,6 +35,11 @@ abstract class LakeCommand implements Callable<Integer> {
         return root().shell().out();
     }
 
+    /** Shows a failure after which the command goes on. */
+    final void report(String subject, Exception failure) {
+        root().shell().err().println(subject + ": " + Shell.message(failure, requireNonNull(self)));
+    }
+
     final Optional<String> variable(String name) {
         return Optional.ofNullable(root().shell().variables().apply(name));
     }

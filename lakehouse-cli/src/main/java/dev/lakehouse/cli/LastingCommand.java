@@ -3,13 +3,20 @@ package dev.lakehouse.cli;
 import dev.lakehouse.Lakehouse;
 import java.util.concurrent.CountDownLatch;
 
-/** A command that runs until it is stopped. It logs warnings, where the others only report how they ended. */
+/**
+ * A command that runs until it is stopped. It logs warnings, where the others only report how they ended.
+ *
+ * <p>SLF4J reads its level once, for the first logger. Picocli constructs every command before it runs one, so no
+ * command's field may start out with an object that logs.
+ */
 abstract class LastingCommand extends LakeCommand {
     @Override
-    Lakehouse.Builder describe(Root root) {
+    final Lakehouse.Builder describe(Root root) {
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "warn");
-        return root.builder();
+        return describeOnceLogging(root);
     }
+
+    abstract Lakehouse.Builder describeOnceLogging(Root root);
 
     /** Returns once this thread is interrupted. */
     static void awaitStop() {

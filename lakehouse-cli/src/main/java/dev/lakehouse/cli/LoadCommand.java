@@ -10,8 +10,10 @@ import java.util.Map;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
         name = "load",
@@ -34,7 +36,11 @@ final class LoadCommand extends LakeCommand {
     @Option(names = "--encoding", description = "That of text files. The default is UTF-8.")
     private @Nullable Charset encoding;
 
-    @Option(names = "--separator", paramLabel = "CHARACTER", description = "What separates the values of CSV.")
+    @Option(
+            names = "--separator",
+            paramLabel = "CHARACTER",
+            converter = Separator.class,
+            description = "What separates the values of CSV. \\t is a tab.")
     private @Nullable Character separator;
 
     @Option(names = "--skip-lines", paramLabel = "N", description = "How many lines are above the header.")
@@ -72,6 +78,19 @@ final class LoadCommand extends LakeCommand {
 
     @Option(names = "--only-new-files", description = "Takes each file once, however often this runs.")
     private boolean onlyNewFiles;
+
+    /** A tab is hard to type into a shell, which passes {@code '\t'} on as two characters. */
+    static final class Separator implements ITypeConverter<Character> {
+        @Override
+        public Character convert(String text) {
+            if (text.equals("\\t")) {
+                return '\t';
+            } else if (text.length() != 1) {
+                throw new TypeConversionException("'" + text + "' is neither a single character nor \\t");
+            }
+            return text.charAt(0);
+        }
+    }
 
     @Override
     void run(Lakehouse lake) {

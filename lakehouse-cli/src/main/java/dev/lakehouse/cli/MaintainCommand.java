@@ -1,13 +1,17 @@
 package dev.lakehouse.cli;
 
+import dev.lakehouse.CancelledException;
 import dev.lakehouse.Lakehouse;
+import dev.lakehouse.LakehouseException;
 import dev.lakehouse.MaintenanceTask;
+import dev.lakehouse.TableHealth;
 import dev.lakehouse.TableMaintenance;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,7 +20,10 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "maintain",
         sortOptions = false,
-        description = "Maintains tables. With no option it compacts them, which discards no history.")
+        description = {
+            "Maintains tables. With no option it compacts them, which discards no history.",
+            "It goes on after a failure, and then exits with 1."
+        })
 final class MaintainCommand extends LakeCommand {
     @Parameters(paramLabel = "TABLE", description = "The default is every table.")
     private List<String> tables = new ArrayList<>();
@@ -41,7 +48,9 @@ final class MaintainCommand extends LakeCommand {
     @Option(names = "--submit", description = "Queues the work as jobs, and does not wait for them.")
     private boolean submit;
 
-    @Option(names = "--dry-run", description = "Says what would be deleted, and changes nothing.")
+    @Option(
+            names = "--dry-run",
+            description = "Says what would be deleted, or what there is to merge, and changes nothing.")
     private boolean dryRun;
 
     @Override
@@ -51,9 +60,40 @@ final class MaintainCommand extends LakeCommand {
 
     @Override
     void run(Lakehouse lake) {
-        for (String table : tables.isEmpty() ? lake.tables() : tables) {
-            TableMaintenance maintenance = lake.table(table).maintenance();
-            tasks(maintenance).forEach((name, task) -> out().println(table + " " + name + ": " + outcome(task)));
+        List<String> chosen = tables.isEmpty() ? lake.tables() : tables;
+        int failed = 0;
+        for (String table : chosen) {
+            if (!attempt(table, () -> maintain(table, lake.table(table).maintenance()))) {
+                failed++;
+            }
+        }
+        if (failed > 0) {
+            throw new LakehouseException("Maintenance failed for " + failed + " of " + chosen.size() + " tables.");
+        }
+    }
+
+    private boolean maintain(String name, TableMaintenance table) {
+        boolean succeeded = true;
+        for (Map.Entry<String, MaintenanceTask<?>> task : tasks(table).entrySet()) {
+            String subject = name + " " + task.getKey();
+            succeeded &= attempt(subject, () -> {
+                out().println(subject + ": " + outcome(task.getValue(), table));
+                return true;
+            });
+        }
+        return succeeded;
+    }
+
+    /** Reports a failure, and tells whether there was none. Only a signal to stop ends the command. */
+    private boolean attempt(String subject, BooleanSupplier work) {
+        try {
+            return work.getAsBoolean();
+        } catch (RuntimeException e) {
+            if (e instanceof CancelledException || Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
+            report(subject, e);
+            return false;
         }
     }
 
@@ -74,10 +114,17 @@ final class MaintainCommand extends LakeCommand {
         return tasks;
     }
 
-    private Object outcome(MaintenanceTask<?> task) {
-        if (dryRun) {
-            return task instanceof MaintenanceTask.Deleting<?> deleting ? "would give " + deleting.dryRun() : "not run";
+    private Object outcome(MaintenanceTask<?> task, TableMaintenance table) {
+        if (!dryRun) {
+            return submit ? "job " + task.submit().id() : task.run();
+        } else if (task instanceof MaintenanceTask.Deleting<?> deleting) {
+            return "would give " + deleting.dryRun();
         }
-        return submit ? "job " + task.submit().id() : task.run();
+        TableHealth health = table.health();
+        return task instanceof TableMaintenance.Compaction
+                ? "would merge small files and apply deletes, and delete nothing from storage. Data files: "
+                        + health.dataFiles() + ", small ones: " + health.smallFiles() + ", delete files: "
+                        + health.deleteFiles() + "."
+                : "would merge manifests, and delete nothing from storage. Manifests: " + health.manifests() + ".";
     }
 }

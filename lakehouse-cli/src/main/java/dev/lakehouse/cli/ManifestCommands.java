@@ -2,7 +2,6 @@ package dev.lakehouse.cli;
 
 import dev.lakehouse.Deployment;
 import dev.lakehouse.Lakehouse;
-import dev.lakehouse.NotFoundException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -13,13 +12,13 @@ import picocli.CommandLine.Parameters;
 
 /** The commands that treat a lakehouse as the resource that a manifest describes. */
 abstract class ManifestCommands extends LakeCommand {
-    @Parameters(paramLabel = "MANIFEST", arity = "0..1", description = "Stands for --lake.")
+    @Parameters(paramLabel = "MANIFEST", arity = "0..1", description = "Stands for --lake, and has to exist.")
     private @Nullable Path manifest;
 
     @Option(
             names = {"-f", "--file"},
             paramLabel = "MANIFEST",
-            description = "Stands for --lake.")
+            description = "Stands for --lake, and has to exist.")
     private @Nullable Path file;
 
     final Root named(Root root) {
@@ -56,17 +55,13 @@ abstract class ManifestCommands extends LakeCommand {
     static final class Get extends ManifestCommands {
         @Override
         Lakehouse.Builder describe(Root root) {
-            return named(root).forReading();
+            named(root).refuseFolderWithoutLakehouse();
+            return root.forReading();
         }
 
         @Override
         void run(Lakehouse lake) {
-            Deployment.Status status = lake.deployment().status();
-            if (!status.isSetUp()) {
-                throw new NotFoundException("This lakehouse has not been applied, or was deleted. Its metastore holds "
-                        + status.tables() + " tables.");
-            }
-            print(status);
+            print(lake.deployment().status().orThrow());
         }
     }
 
@@ -75,28 +70,48 @@ abstract class ManifestCommands extends LakeCommand {
             description =
                     "Removes a lakehouse's jobs, principals and own record. Its tables stay, and apply brings them back.")
     static final class Delete extends ManifestCommands {
-        @Option(names = "--purge", description = "Also deletes every table with its files, for good.")
+        @Option(
+                names = "--purge",
+                description = {
+                    "Also drops every table, view and namespace, and deletes the tables' files for good.",
+                    "It keeps files outside a table's folder, and those of a table that has gc.enabled=false or is registered and not owned. It names those tables."
+                })
         private boolean purge;
 
         @Override
         Lakehouse.Builder describe(Root root) {
-            return named(root).existing();
+            Deployment.Status status = named(root).status();
+            // The tables that an earlier delete kept can still be purged.
+            if (!purge || status.isEmpty()) {
+                status.orThrow();
+            }
+            return root.briefly();
         }
 
         @Override
         void run(Lakehouse lake) {
             Deployment deployment = lake.deployment();
-            int tables = deployment.status().tables();
             if (purge) {
-                deployment.purge();
-            } else {
-                deployment.delete();
+                print(deployment.purge());
+                return;
             }
+            deployment.delete();
+            Deployment.Status status = deployment.status();
             out().println(
-                            deployment.status().isSetUp()
+                            status.isSetUp()
                                     ? "A depot holds nothing of its own, so nothing was deleted."
-                                    : "Deleted the lakehouse. Tables " + (purge ? "purged: " : "kept: ") + tables
-                                            + ".");
+                                    : "Deleted the lakehouse. Tables kept: " + status.tables() + ".");
+        }
+
+        private void print(Deployment.Purged purged) {
+            out().println("Deleted the lakehouse. Tables purged: "
+                    + purged.tables().size() + ".");
+            if (!purged.kept().isEmpty()) {
+                out().println("Tables dropped with files kept: " + purged.kept().size() + ".");
+            }
+            for (Deployment.Kept kept : purged.kept()) {
+                out().println("  " + kept.table() + " in " + kept.folder() + ": " + kept.reason());
+            }
         }
     }
 }

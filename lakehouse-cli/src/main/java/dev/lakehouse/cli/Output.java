@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The options of a command that prints rows. */
 final class Output {
@@ -24,8 +26,30 @@ final class Output {
     @Option(
             names = "--max-rows",
             paramLabel = "N",
+            converter = RowCount.class,
             description = "How many rows a table shows. The default is 1000, and the other formats have all.")
     private int maxRows = 1000;
+
+    /** Refuses a bad count as the arguments are read, because a statement has committed by the time its rows are shown. */
+    static final class RowCount implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            int count;
+            try {
+                count = Integer.parseInt(text);
+            } catch (NumberFormatException e) {
+                throw notACount(text);
+            }
+            if (count < 0) {
+                throw notACount(text);
+            }
+            return count;
+        }
+
+        private static TypeConversionException notACount(String text) {
+            return new TypeConversionException("'" + text + "' is not a number from 0 to " + Integer.MAX_VALUE);
+        }
+    }
 
     enum Format {
         TABLE,

@@ -1,5 +1,6 @@
 package dev.lakehouse.cli;
 
+import dev.lakehouse.Deployment;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeManifest;
 import dev.lakehouse.Lakehouse;
@@ -59,6 +60,12 @@ final class Root {
             throw new InvalidInputException("Both " + lake + " and " + manifest + " were given. Name one lakehouse.");
         }
         lake = manifest;
+        if (!Files.isRegularFile(path()) && !holdsLakehouse()) {
+            throw new NotFoundException(
+                    Files.isDirectory(manifest)
+                            ? manifest + " is a folder with no lakehouse in it. Name a manifest's file."
+                            : "There is no manifest at " + manifest + ".");
+        }
     }
 
     /** Describes the lakehouse, which is created if it is absent. */
@@ -73,22 +80,49 @@ final class Root {
         return builder().workers(0);
     }
 
-    /** Describes it for a command that a mistyped folder must not turn into a new, empty lakehouse. */
+    /** Describes it for a command that must not turn a mistyped folder or a manifest that was never applied into a new lakehouse. */
     Lakehouse.Builder existing() {
-        if (!isManifest() && !isEmptyFolder() && !Files.exists(path().resolve("catalog.db"))) {
-            throw new NotFoundException(
-                    "There is no lakehouse in " + path() + ". The commands load, sql and serve create one.");
+        refuseStrayFolder();
+        if (isManifest()) {
+            status();
         }
         return briefly();
     }
 
     Lakehouse.Builder forReading() {
-        return isEmptyFolder() ? existing() : existing().readOnly();
+        refuseStrayFolder();
+        return isEmptyFolder() ? briefly() : briefly().readOnly();
+    }
+
+    /** Looks at the lakehouse read-only, since opening it for writing would set it up. It fails if there is no metastore. */
+    Deployment.Status status() {
+        refuseFolderWithoutLakehouse();
+        try (Lakehouse reader = briefly().readOnly().build()) {
+            return reader.deployment().status();
+        }
+    }
+
+    /** Lets an empty folder pass, as one that was made to hold a lakehouse. */
+    void refuseStrayFolder() {
+        if (!isEmptyFolder()) {
+            refuseFolderWithoutLakehouse();
+        }
+    }
+
+    void refuseFolderWithoutLakehouse() {
+        if (!isManifest() && !holdsLakehouse()) {
+            throw new NotFoundException(
+                    "There is no lakehouse in " + path() + ". The commands load, sql and serve create one.");
+        }
+    }
+
+    private boolean holdsLakehouse() {
+        return Files.exists(path().resolve("catalog.db"));
     }
 
     private boolean isManifest() {
         return Files.isRegularFile(path())
-                || (!Files.exists(path()) && path().toString().matches("(?is).*\\.ya?ml"));
+                || (!Files.exists(path()) && path().toString().matches("(?is).*\\.(ya?ml|json)"));
     }
 
     private boolean isEmptyFolder() {

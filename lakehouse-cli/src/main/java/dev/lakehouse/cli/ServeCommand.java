@@ -1,5 +1,7 @@
 package dev.lakehouse.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.micrometer.LakeMetrics;
 import dev.lakehouse.server.LakehouseServer;
@@ -43,7 +45,8 @@ final class ServeCommand extends LastingCommand {
     @CommandLine.ArgGroup(exclusive = false)
     private @Nullable Oidc oidc;
 
-    private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    /** Made late, because making it starts SLF4J. */
+    private @Nullable PrometheusMeterRegistry meters;
 
     static final class Oidc {
         @Option(
@@ -72,13 +75,14 @@ final class ServeCommand extends LastingCommand {
     }
 
     @Override
-    Lakehouse.Builder describe(Root root) {
-        return super.describe(root).listener(new LakeMetrics(meters));
+    Lakehouse.Builder describeOnceLogging(Root root) {
+        meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        return root.builder().listener(new LakeMetrics(meters));
     }
 
     @Override
     void run(Lakehouse lake) {
-        LakehouseServer.Builder builder = LakehouseServer.on(lake).meters(meters);
+        LakehouseServer.Builder builder = LakehouseServer.on(lake).meters(requireNonNull(meters));
         Optional.ofNullable(port).ifPresent(builder::port);
         Optional.ofNullable(host).ifPresent(builder::host);
         Optional.ofNullable(path).ifPresent(builder::path);

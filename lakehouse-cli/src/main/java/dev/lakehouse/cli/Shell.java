@@ -9,12 +9,7 @@ import dev.lakehouse.core.config.Periods;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -23,8 +18,6 @@ import picocli.CommandLine.ParameterException;
 
 /** The streams and variables that a command runs with, and how its errors are shown. */
 record Shell(PrintStream out, PrintStream err, Function<String, @Nullable String> variables) {
-    private static final Pattern JAVA_CALL = Pattern.compile("\\b(\\w+)\\((?:Charset\\.forName\\((.*?)\\)|(.*?))\\)");
-
     int run(String... arguments) {
         if (Stream.of(arguments).anyMatch(argument -> argument.contains("\uFFFD"))) {
             err.println(
@@ -64,20 +57,13 @@ record Shell(PrintStream out, PrintStream err, Function<String, @Nullable String
     }
 
     private int failed(Exception failure, CommandSpec command) {
-        String message =
-                failure instanceof LakehouseException ? String.valueOf(failure.getMessage()) : failure.toString();
-        err.println(JAVA_CALL
-                .matcher(message)
-                .replaceAll(call -> Matcher.quoteReplacement(asOption(call, command)))
-                .replace("ExportFormat.SPREADSHEET_CSV", "--format spreadsheet-csv")
-                .replace("ExportFormat.CSV", "--format raw-csv"));
+        err.println(message(failure, command));
         return CommandLine.ExitCode.SOFTWARE;
     }
 
-    /** The library's advice names its own calls, such as {@code skipLines(2)}. Options are named after those. */
-    private static String asOption(MatchResult call, CommandSpec command) {
-        String option = "--" + call.group(1).replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
-        String value = Objects.requireNonNullElse(call.group(2), call.group(3));
-        return command.findOption(option) == null ? call.group() : (option + " " + value.replace("...", "")).strip();
+    static String message(Exception failure, CommandSpec command) {
+        return failure instanceof LakehouseException
+                ? OptionAdvice.reword(String.valueOf(failure.getMessage()), command)
+                : failure.toString();
     }
 }

@@ -16,8 +16,9 @@ final class WorkerCommand extends LastingCommand {
     private @Nullable Integer workers;
 
     @Override
-    Lakehouse.Builder describe(Root root) {
-        return with(super.describe(root), workers, Lakehouse.Builder::workers);
+    Lakehouse.Builder describeOnceLogging(Root root) {
+        root.refuseStrayFolder();
+        return with(root.builder(), workers, Lakehouse.Builder::workers);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.lakehouse.Lakehouse;
 import dev.lakehouse.core.flow.Failures;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,10 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.util.JsonUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -56,6 +59,13 @@ class CommandTest {
             return err.toString(UTF_8);
         }
 
+        /** Returns the errors of a command that went on after them, and checks what it printed besides. */
+        String partly(String... printed) {
+            assertThat(Failures.await(status)).isOne();
+            assertThat(out.toString(UTF_8)).contains(printed);
+            return err.toString(UTF_8);
+        }
+
         /** Waits for the line that a lasting command prints once it is ready, and returns all so far. */
         String started(String word) {
             await().atMost(Duration.ofMinutes(1))
@@ -87,6 +97,16 @@ class CommandTest {
     private void loadPeople() throws IOException {
         run("load", "crm.people", file("a.csv", "id,name\n1,Zo\u00eb\n"), file("b.csv", "id,name\n2,\"Bo, Jr\"\n"))
                 .ok();
+    }
+
+    private void guard(String table) {
+        try (Lakehouse lake = Lakehouse.local(folder.resolve("lake"))) {
+            lake.iceberg()
+                    .loadTable(TableIdentifier.parse(table))
+                    .updateProperties()
+                    .set("gc.enabled", "false")
+                    .commit();
+        }
     }
 
     private long parquetFiles() throws IOException {
@@ -204,6 +224,125 @@ class CommandTest {
         run("maintain", "crm.people", "--expire-snapshots", "0s", "--remove-orphans")
                 .ok();
         assertThat(parquetFiles()).isEqualTo(1);
+    }
+
+    @Test
+    void maintenanceGoesOnAfterAFailureAndFailsAtTheEnd() throws IOException {
+        loadPeople();
+        loadPeople();
+        run("load", "a.guarded", file("g.csv", "id\n1\n")).ok();
+        guard("a.guarded");
+
+        assertThat(run("maintain", "--expire-snapshots", "0s", "--compact")
+                        .partly("a.guarded compact: ", "crm.people expire-snapshots: ", "snapshots=2"))
+                .startsWith("a.guarded expire-snapshots: ")
+                .contains("gc.enabled", "failed for 1 of 2 tables")
+                .hasLineCount(2);
+        assertThat(run("maintain", "no.such", "a.guarded", "crm.people", "--expire-snapshots", "7d", "--remove-orphans")
+                        .partly("crm.people remove-orphans: "))
+                .contains("no.such: ", "a.guarded expire-snapshots: ", "a.guarded remove-orphans: ", "2 of 3");
+    }
+
+    @Test
+    void aDryRunSaysWhatThereIsToMerge() throws IOException {
+        run("sql", "create table a.t as select 1 id").ok();
+        run("sql", "insert into a.t values (2)").ok();
+
+        assertThat(run("maintain", "--dry-run", "--compact", "--rewrite-manifests")
+                        .ok())
+                .contains("compact: would merge small files", "Data files: 2, small ones: 2", "Manifests: 2");
+        assertThat(parquetFiles()).isEqualTo(2);
+    }
+
+    @Test
+    void aPurgeNamesTheTablesWhoseFilesItKept() throws IOException {
+        loadPeople();
+        run("sql", "create table a.guarded as select 1 id").ok();
+        guard("a.guarded");
+        run("delete").ok();
+
+        String report = run("delete", "--purge").ok();
+
+        assertThat(report)
+                .contains("purged: 1.", "files kept: 1.", "a.guarded in file://" + folder, "gc.enabled")
+                .doesNotContain("crm.people");
+        assertThat(parquetFiles()).isOne();
+        assertThat(run("delete", "--purge").error(1)).contains("was deleted");
+    }
+
+    @Test
+    void aBadOutputOptionStopsAStatementBeforeItRuns() {
+        run("sql", "create table a.t as select 1 id").ok();
+
+        for (String option : List.of("--max-rows=-1", "--max-rows=many", "--max-rows=9999999999", "--format=xml")) {
+            assertThat(run("sql", "insert into a.t values (2)", option).error(2))
+                    .hasLineCount(1);
+        }
+        assertThat(run("sql", "insert into a.t values (2)", "--max-rows", "-1").error(2))
+                .contains("--max-rows");
+        assertThat(run("sql", "--format=csv", "from a.t").ok()).isEqualTo("id\r\n1\r\n");
+    }
+
+    @Test
+    void aMistypedPathCreatesNothing() {
+        for (String command : List.of("check", "worker", "get", "delete", "maintain", "principals", "jobs")) {
+            assertThat(run(command).error(1)).contains("no lakehouse");
+        }
+        for (String command : List.of("check", "get", "delete")) {
+            assertThat(on(folder, command).error(1)).contains("no lakehouse");
+        }
+        for (String command : List.of("apply", "get", "delete")) {
+            assertThat(new Run(command, folder + "/typo3.json").error(1)).contains("no manifest", "typo3.json");
+            assertThat(new Run(command, "-f", folder + "/typo").error(1)).contains("no manifest");
+            assertThat(new Run(command, folder.toString()).error(1)).contains("is a folder");
+        }
+        assertThat(on(folder.resolve("typo3.json"), "apply").error(1)).contains("typo3.json");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aManifestThatWasNeverAppliedIsNotSetUpByDeletingOrMaintainingIt() throws IOException {
+        String manifest = file("lake.yaml", """
+                name: crm
+                version: v1alpha
+                type: lakehouse
+                spec: {iceberg: {metastore: {type: sqlite}, storage: {type: local}}}
+                """);
+
+        for (String command : List.of("delete", "delete --purge", "maintain", "principals", "jobs 1 --cancel")) {
+            assertThat(on(manifest, command.split(" ", -1)).error(1)).contains("no metastore");
+        }
+        assertThat(folder.toFile().list()).containsExactly("lake.yaml");
+        new Run("apply", manifest).ok();
+        new Run("delete", manifest).ok();
+        assertThat(new Run("delete", manifest).error(1)).contains("was deleted");
+    }
+
+    @Test
+    void anErrorQuotesTheUsersTextUnchanged() throws IOException {
+        run("sql", "create table a.t as select 1 id").ok();
+
+        for (String text : List.of("format(x)", "ExportFormat.CSV", "a skipLines(2)", "a format(...)")) {
+            assertThat(run("sql", "select cast('" + text + "' as int)").error(1))
+                    .contains("'" + text + "'");
+            assertThat(run("load", "a.t", file("bad.csv", "id\n" + text + "\n")).error(1))
+                    .contains("'" + text + "'", "--rejects-to sets");
+        }
+        assertThat(run("load", "a.t", folder + "/my format(1).csv").error(1)).contains("my format(1).csv");
+        assertThat(run("sql", "from read_csv('" + file("n.csv", "id\n1\n") + "')")
+                        .error(1))
+                .contains("--allow-reading")
+                .doesNotContain("Compute");
+    }
+
+    @Test
+    void aTabCanBeTypedAsBackslashAndT() throws IOException {
+        String tabs = file("tabs.csv", "id\tname\n1\tBo, Jr\n");
+
+        run("load", "a.t", tabs, "--separator", "\\t").ok();
+
+        assertThat(run("sql", "--format=json", "from a.t").ok()).contains("{\"id\":1,\"name\":\"Bo, Jr\"}");
+        assertThat(run("load", "a.t", tabs, "--separator", "ab").error(2)).contains("single character");
     }
 
     @Test
