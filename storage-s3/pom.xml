@@ -51,6 +51,10 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>iam-policy-builder</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.lakehouse</groupId>
       <artifactId>lakehouse-testing</artifactId>
       <scope>test</scope>

@@ -57,7 +57,7 @@ public interface Deployment {
     Status status();
 
     /**
-     * Removes the lakehouse's own records: its jobs, its principals and its tie to the warehouse. Tables and views stay, in the metastore and
+     * Removes the lakehouse's own records: its jobs, its principals and rules, and its tie to the warehouse. Tables and views stay, in the metastore and
      * in storage, and are there when it is opened again. With a REST metastore, all of that is the server's, and nothing is removed.
      */
     void delete();

@@ -197,7 +197,15 @@ public interface Lakehouse extends AutoCloseable {
     /** Returns the queue of maintenance jobs. */
     Jobs jobs();
 
-    /** Returns the principals who may use the lakehouse through a server. */
+    /**
+     * Returns this lakehouse as a principal may use it. Every call is checked against the {@linkplain #governance() rules} as they are then, and
+     * recorded. It is cheap to make, and closing it does nothing.
+     *
+     * @throws NotFoundException if there is no such principal
+     */
+    Lakehouse as(String principal);
+
+    /** Returns the principals, the rules for them, and the audit trail. */
     Governance governance();
 
     /** Returns the means to describe or delete the lakehouse as a whole. */
@@ -221,6 +229,7 @@ public interface Lakehouse extends AutoCloseable {
         private @Nullable Metastore metastore;
         private @Nullable Storage storage;
         private @Nullable String name;
+        private @Nullable String runAs;
         private Compute compute = Compute.embedded();
         private ProgressListener progress = report -> {};
         private final List<LakeListener> listeners = new ArrayList<>();
@@ -240,7 +249,7 @@ public interface Lakehouse extends AutoCloseable {
         }
 
         /**
-         * Reads and validates a manifest, and sets what it describes: the metastore and the storage, the catalog's name, the workers and automatic maintenance if it gives them, and {@link #readOnly()} for a Depot that may only read. It connects to nothing.
+         * Reads and validates a manifest, and sets what it describes: the metastore and the storage, the catalog's name, the name to run as, the workers and automatic maintenance if it gives them, and {@link #readOnly()} for a Depot that may only read. It connects to nothing.
          *
          * @throws InvalidInputException listing every mistake in the manifest, each with its file and line
          */
@@ -270,6 +279,18 @@ public interface Lakehouse extends AutoCloseable {
         /** Sets the catalog's name in the metastore. Unset, it is the only catalog there, or {@code lakehouse} if there is none. */
         public Builder name(String catalogName) {
             this.name = requireNonNull(catalogName, "catalogName");
+            return this;
+        }
+
+        /**
+         * Names the application. The name is recorded in its snapshots and in the audit trail and, if it is a principal's, as the owner of what it
+         * creates. The application stays trusted: only {@link Lakehouse#as} checks calls.
+         */
+        public Builder runAs(String identity) {
+            if (identity.isBlank() || identity.chars().anyMatch(Character::isISOControl)) {
+                throw new InvalidInputException("The name to run as is blank, or has a control character.");
+            }
+            this.runAs = identity;
             return this;
         }
 
@@ -352,6 +373,7 @@ public interface Lakehouse extends AutoCloseable {
                             storage,
                             compute,
                             name,
+                            runAs,
                             readOnly,
                             upgradeMetastore,
                             progress,

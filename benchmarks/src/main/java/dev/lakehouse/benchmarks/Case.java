@@ -80,6 +80,7 @@ record Case(
             of("sql-selective", Operation.SQL_SELECTIVE, Dataset.DAILY, 41, Goal.times(5), DUCKDB),
             of("sql-trivial", Operation.SQL_TRIVIAL, Dataset.TPCH, 101, Goal.NONE),
             of("load-csv", Operation.LOAD_CSV, Dataset.LINEITEM_CSV, 5, Goal.times(1), PYICEBERG),
+            of("scan-governed", Operation.SCAN_GOVERNED, LINEITEM, 101, Goal.times(1 / 1.2), Contestant.BY_HAND),
             rest("rest-load", Operation.REST_LOAD),
             rest("rest-load-new", Operation.REST_LOAD_NEW),
             rest("rest-commit", Operation.REST_COMMIT),

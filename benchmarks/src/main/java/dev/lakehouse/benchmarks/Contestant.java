@@ -20,6 +20,8 @@ enum Contestant {
     LAKEHOUSE,
     /** Lakehouse on the same table before any row was deleted. */
     UNDELETED,
+    /** Lakehouse without a principal, and with its row filter written into the scan. */
+    BY_HAND,
     ICEBERG_JAVA,
     PYICEBERG,
     DUCKDB,
@@ -38,6 +40,7 @@ enum Contestant {
                     default -> ours(commands, operation);
                 };
             case UNDELETED -> ours(commands, operation, "-Dbenchmarks.undeleted=true");
+            case BY_HAND -> ours(commands, operation, "-Dbenchmarks.byHand=true");
             case ICEBERG_JAVA -> commands.worker(IcebergWorker.class, Commands.readyHeap(operation));
             case PYICEBERG -> commands.python("pyiceberg", "pyiceberg_worker.py");
             case DUCKDB -> commands.worker(DuckDbWorker.class, List.of(OPEN_TO_ARROW));

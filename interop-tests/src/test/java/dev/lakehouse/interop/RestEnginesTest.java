@@ -1,10 +1,15 @@
 package dev.lakehouse.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
+import dev.lakehouse.Mask;
+import dev.lakehouse.Privilege;
+import dev.lakehouse.Rule;
+import dev.lakehouse.Securable;
 import dev.lakehouse.core.Minio;
 import dev.lakehouse.core.Postgres;
 import dev.lakehouse.core.Programs;
@@ -19,7 +24,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.util.JsonUtil;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -34,6 +45,9 @@ import software.amazon.awssdk.services.s3.S3Client;
 class RestEnginesTest {
     private static final String KEY = "lake-key";
     private static final String SECRET = "lake-secret";
+
+    /** For the clients that have to make do with vended credentials. */
+    private static final String NO_KEY = "no-such-key";
 
     private static final String MANIFEST = """
             name: engines
@@ -87,6 +101,7 @@ class RestEnginesTest {
                         "--lake",
                         manifest.toString(),
                         "serve",
+                        "--vend-credentials",
                         "--port",
                         "0",
                         "--path",
@@ -100,6 +115,7 @@ class RestEnginesTest {
 
         lake = Lakehouse.fromManifest(manifest);
         lake.governance().createPrincipal("engine");
+        lake.governance().add(new Rule.Member(Rule.Role.DATA_DEVELOPER, "engine"));
         credential = "engine:" + lake.governance().newSecret("engine");
         LakeTable items =
                 lake.newTable("java.items").schema(Item.class).key("id").create();
@@ -130,6 +146,46 @@ class RestEnginesTest {
     }
 
     @Test
+    void aReadersCredentialsReadItsTableAndNothingElse() throws IOException {
+        String neighbour =
+                lake.newTable("java.items2").schema(Item.class).create().metadataLocation();
+        lake.governance().createPrincipal("ana");
+        lake.governance()
+                .add(
+                        new Rule.Role("items"),
+                        new Rule.Member("items", "ana"),
+                        new Rule.Grant("items", Privilege.READ, Securable.table("java.items")));
+        TableIdentifier items = TableIdentifier.parse("java.items");
+
+        try (RESTCatalog catalog = new RESTCatalog()) {
+            catalog.initialize(
+                    "ana",
+                    Map.of(
+                            "uri", uri,
+                            "token", lake.governance().newSecret("ana"),
+                            "header.X-Iceberg-Access-Delegation", "vended-credentials",
+                            "client.region", "us-east-1",
+                            "s3.endpoint", endpoint,
+                            "s3.access-key-id", NO_KEY,
+                            "s3.secret-access-key", NO_KEY));
+            Table table = catalog.loadTable(items);
+            String own = lake.table("java.items").metadataLocation();
+
+            assertThat(TableMetadataParser.read(table.io(), own).location()).isEqualTo(table.location());
+            List<ThrowingCallable> forbidden = List.of(
+                    () -> table.io()
+                            .newOutputFile(table.location() + "/data/new")
+                            .createOrOverwrite()
+                            .close(),
+                    () -> table.io().deleteFile(own),
+                    () -> TableMetadataParser.read(table.io(), neighbour));
+            forbidden.forEach(call -> assertThatThrownBy(call).hasMessageContaining("Status Code: 403"));
+            lake.governance().add(new Rule.ColumnMask("items", "java.items", "name", Mask.nulls()));
+            assertThatThrownBy(() -> catalog.loadTable(items)).isInstanceOf(ForbiddenException.class);
+        }
+    }
+
+    @Test
     void pyIceberg(@TempDir Path folder) throws IOException {
         Map<String, String> catalog = Map.of(
                 "uri",
@@ -143,9 +199,9 @@ class RestEnginesTest {
                 "s3.resolve-region",
                 "false",
                 "s3.access-key-id",
-                KEY,
+                NO_KEY,
                 "s3.secret-access-key",
-                SECRET);
+                NO_KEY);
 
         List<String> read = Programs.run(
                 folder,
@@ -171,6 +227,8 @@ class RestEnginesTest {
                 uri,
                 "credential",
                 credential,
+                "header.X-Iceberg-Access-Delegation",
+                "vended-credentials",
                 "scan-planning-mode",
                 "server",
                 "s3.endpoint",
@@ -180,9 +238,9 @@ class RestEnginesTest {
                 "s3.path-style-access",
                 "true",
                 "s3.access-key-id",
-                KEY,
+                NO_KEY,
                 "s3.secret-access-key",
-                SECRET);
+                NO_KEY);
 
         List<String> read = Spark.run(
                 folder,

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that a {@link Lakehouse.Builder} was told.
  *
  * @param name the catalog name, or null if the user gave none
+ * @param runAs the application's name, or null if the user gave none
  * @param workers how many jobs may run at once, or null if the user did not say
  * @param maintenance the policy of automatic maintenance, or null if that is off
  */
@@ -24,6 +25,7 @@ public record LakehouseSettings(
         Storage storage,
         Compute compute,
         @Nullable String name,
+        @Nullable String runAs,
         boolean readOnly,
         boolean upgradeMetastore,
         ProgressListener progress,

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +81,15 @@ public interface ObjectClient extends AutoCloseable {
 
     /** Deletes an object. It may take an absent one for a fault. */
     void delete(Key key) throws IOException;
+
+    /**
+     * Asks for credentials that last about an hour, and reach only the objects whose names start with that of a folder. It
+     * ends with a slash, and is never a whole bucket. The result is empty if the service has no such credentials; a client
+     * whose settings do not allow them throws.
+     */
+    default Optional<Credentials> vend(Key folder, Credentials.Access access) throws IOException {
+        return Optional.empty();
+    }
 
     /** Tells what an exception of the other methods means. */
     Fault diagnose(Exception failure);

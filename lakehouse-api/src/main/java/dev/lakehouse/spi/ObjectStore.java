@@ -6,6 +6,7 @@ import dev.lakehouse.spi.ObjectClient.Page;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -104,6 +105,20 @@ public final class ObjectStore implements Store {
 
     private static Page page(RemoteObject prefix, @Nullable String token) {
         return prefix.call("list", (client, key) -> client.list(key, token));
+    }
+
+    @Override
+    public Optional<Credentials> vend(String folder, Credentials.Access access) {
+        Objects.requireNonNull(access, "access");
+        RemoteObject prefix = object(withoutEndSlashes(folder) + "/");
+        String name = prefix.key().name();
+        if (name.isEmpty() || UNPORTABLE.matcher("/" + name).find()) {
+            // What follows a question mark may be a signature.
+            throw new InvalidInputException("Could not vend credentials in " + folder.replaceFirst("(?s)\\?.*", "?...")
+                    + ": it is a whole bucket, or has ?, #, \\, a control character, or a folder that is empty, . or .., so"
+                    + " they might reach other files. Move the files to a plainer folder.");
+        }
+        return prefix.call("vend credentials in", (sender, key) -> sender.vend(key, access));
     }
 
     @Override

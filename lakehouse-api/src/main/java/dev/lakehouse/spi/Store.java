@@ -4,6 +4,7 @@ import dev.lakehouse.StorageException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
@@ -86,6 +87,11 @@ public interface Store extends FileIO {
     /** Tells whether a request takes so long that it pays to merge ranges, and to send many requests at once. */
     default boolean isRemote() {
         return true;
+    }
+
+    /** Asks the service for credentials that reach only the files below a folder. It is empty if this kind of store has none. */
+    default Optional<Credentials> vend(String folder, Credentials.Access access) {
+        return Optional.empty();
     }
 
     /** Returns nothing, because the properties of a store hold its secrets. */

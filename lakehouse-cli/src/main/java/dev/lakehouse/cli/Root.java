@@ -34,7 +34,11 @@ import picocli.CommandLine.ScopeType;
             JobsCommand.class,
             WorkerCommand.class,
             ServeCommand.class,
-            PrincipalsCommand.class
+            PrincipalsCommand.class,
+            GovernanceCommands.Rules.class,
+            GovernanceCommands.SuggestTags.class,
+            GovernanceCommands.Search.class,
+            GovernanceCommands.Audit.class
         })
 final class Root {
     private final Shell shell;

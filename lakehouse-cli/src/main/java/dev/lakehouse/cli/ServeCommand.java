@@ -42,6 +42,11 @@ final class ServeCommand extends LastingCommand {
             description = "A PKCS #12 file with a key and certificate. Its password is " + TLS_PASSWORD + ".")
     private @Nullable Path keyStore;
 
+    @Option(
+            names = "--vend-credentials",
+            description = "Gives clients storage credentials for the tables that they may use.")
+    private boolean vending;
+
     @CommandLine.ArgGroup(exclusive = false)
     private @Nullable Oidc oidc;
 
@@ -89,6 +94,9 @@ final class ServeCommand extends LastingCommand {
         Optional.ofNullable(keyStore)
                 .ifPresent(file -> builder.tls(file, variable(TLS_PASSWORD).orElse("")));
         Optional.ofNullable(oidc).map(Oidc::toIssuer).ifPresent(builder::oidc);
+        if (vending) {
+            builder.vendCredentials();
+        }
         variable(ADMIN_TOKEN)
                 .filter(token -> !token.isBlank())
                 .map(String::strip)

@@ -401,9 +401,29 @@ class CommandTest {
             assertThat(on(depot, "tables").error(1)).contains("token is wrong");
             variables.put("TOKEN", "from-the-environment");
             on(depot, "principals", "create", "etl").ok();
+            on(depot, "rules", "add", "member", "reader", "etl").ok();
             variables.put(
                     "TOKEN", on(depot, "principals", "new-secret", "etl").ok().strip());
             assertThat(on(depot, "apply").ok()).contains("tables: 1");
         }
+    }
+
+    @Test
+    void rulesAreAddedListedAndRemovedAndLeaveATrail() {
+        run("sql", "create table crm.people as select 'a@example.com' as mail, 'EU' as region")
+                .ok();
+        run("rules", "add", "role", "eu").ok();
+        run("rules", "add", "grant", "eu", "read", "namespace:crm").ok();
+        run("rules", "add", "row-filter", "eu", "crm.people", "region = 'EU'").ok();
+        run("rules", "add", "tag", "crm.people", "mail", "pii").ok();
+        run("rules", "remove", "grant", "eu", "read", "namespace:crm").ok();
+
+        assertThat(run("rules").ok())
+                .contains("role\teu", "row-filter\teu\tcrm.people\tregion = 'EU'")
+                .doesNotContain("grant");
+        assertThat(run("rules", "add", "grant", "eu", "read").error(1)).contains("[role, privilege, on]");
+        assertThat(run("suggest-tags", "crm.people").ok()).isEqualToIgnoringNewLines("tag\tcrm.people\tmail\temail");
+        assertThat(run("search", "PII", "--format", "json").ok()).contains("\"column\":\"mail\"");
+        assertThat(run("audit", "--format", "csv").ok()).contains("remove a rule");
     }
 }

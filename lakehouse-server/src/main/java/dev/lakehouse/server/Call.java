@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.metastore.Pointers;
-import dev.lakehouse.core.metastore.Principals;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.Locale;
@@ -35,23 +35,26 @@ final class Call {
 
     private final Request request;
     private final Map<String, String> variables;
-    private final Principals.Visit visit;
+    private final @Nullable Caller caller;
     private @Nullable Fields query;
     private byte @Nullable [] body;
 
-    Call(Request request, Map<String, String> variables, Principals.Visit visit) {
+    Call(Request request, Map<String, String> variables, @Nullable Caller caller) {
         this.request = request;
         this.variables = variables;
-        this.visit = visit;
+        this.caller = caller;
     }
 
     String principal() {
-        return requireNonNull(visit.principal());
+        return requireNonNull(guard().name());
     }
 
-    /** Returns where the metadata of a table that is being loaded was, when the caller's token was checked. */
+    Guard guard() {
+        return requireNonNull(caller).guard();
+    }
+
     Optional<String> metadataLocation() {
-        return Optional.ofNullable(visit.metadataLocation());
+        return Optional.ofNullable(requireNonNull(caller).metadataLocation());
     }
 
     /** Returns the method, path and query. */
@@ -143,7 +146,7 @@ final class Call {
 
     byte[] bytes() {
         if (body == null) {
-            body = read(visit.principal() == null ? MAX_ANONYMOUS_BODY_BYTES : MAX_BODY_BYTES);
+            body = read(caller == null ? MAX_ANONYMOUS_BODY_BYTES : MAX_BODY_BYTES);
         }
         return body;
     }

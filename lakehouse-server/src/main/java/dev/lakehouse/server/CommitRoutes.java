@@ -1,6 +1,8 @@
 package dev.lakehouse.server;
 
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.Securable;
+import dev.lakehouse.core.access.Scope;
 import dev.lakehouse.core.commit.RequestedCommit;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +23,7 @@ record CommitRoutes(Served lake, TableReplies replies) {
     List<Route> all() {
         return List.of(
                 Route.of(Endpoint.V1_UPDATE_TABLE, this::commitToOne)
-                        .replaying((call, outcome) -> replies.again(call.table(), outcome)),
+                        .replaying((call, outcome) -> replies.again(call.guard(), call.table(), outcome)),
                 Route.change(
                         Endpoint.V1_COMMIT_TRANSACTION,
                         call -> commit(call.body(CommitTransactionRequest.class).tableChanges(), call)));
@@ -41,16 +43,17 @@ record CommitRoutes(Served lake, TableReplies replies) {
     }
 
     private List<TableMetadata> commit(List<UpdateTableRequest> changes, Call call) {
-        changes.stream()
-                .filter(RequestedCommit::creates)
-                .forEach(change -> lake.directory()
-                        .namespaces()
-                        .require(change.identifier().namespace()));
+        CommitRules rules = new CommitRules(lake, call.guard());
+        changes.stream().filter(RequestedCommit::creates).forEach(change -> {
+            call.guard().requireToCreate(Securable.Kind.TABLE, change.identifier());
+            lake.directory().namespaces().require(change.identifier().namespace());
+        });
         Optional<ExpectedVersions> expected = ExpectedVersions.of(call);
         Map<TableIdentifier, List<String>> claimed = new HashMap<>();
-        return lake.tables().commit(changes, new RequestedCommit.Check() {
+        return lake.tables().commit(changes.stream().map(rules::signed).toList(), new RequestedCommit.Check() {
             @Override
             public void before(UpdateTableRequest change, TableMetadata base) {
+                rules.checkChange(change, base);
                 if (expected.filter(versions -> !versions.include(base)).isPresent()) {
                     throw ExpectedVersions.stale(change.identifier());
                 }
@@ -58,7 +61,11 @@ record CommitRoutes(Served lake, TableReplies replies) {
 
             @Override
             public void after(UpdateTableRequest change, @Nullable TableMetadata base, TableMetadata next) {
+                rules.checkPlaces(change.identifier(), Confinement.Places.of(base), Confinement.Places.of(next));
                 lake.confinement().check(change, base, next, claimed);
+                if (base == null) {
+                    call.guard().own(Scope.of(change.identifier(), next));
+                }
             }
         });
     }

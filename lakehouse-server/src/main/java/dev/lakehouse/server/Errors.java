@@ -7,13 +7,13 @@ import dev.lakehouse.CommitUnknownException;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakehouseException;
 import dev.lakehouse.NotFoundException;
+import dev.lakehouse.PermissionDeniedException;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.flow.Failures;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchPlanIdException;
@@ -37,7 +37,6 @@ final class Errors {
             Map.entry(IllegalArgumentException.class, 400),
             Map.entry(ValidationException.class, 400),
             Map.entry(NotAuthorizedException.class, 401),
-            Map.entry(ForbiddenException.class, 403),
             Map.entry(NoSuchNamespaceException.class, 404),
             Map.entry(NoSuchTableException.class, 404),
             Map.entry(NoSuchViewException.class, 404),
@@ -68,6 +67,8 @@ final class Errors {
             return reply(refusal.status(), "RESTException", message);
         } else if (failure instanceof CommitUnknownException || failure instanceof CommitStateUnknownException) {
             return serverError("CommitStateUnknownException", message, failure);
+        } else if (failure instanceof PermissionDeniedException) {
+            return reply(403, "ForbiddenException", message);
         } else if (failure instanceof CancelledException) {
             return reply(503, "ServiceUnavailableException", message);
         } else if (status != null && (status != 400 || !(failure instanceof LakehouseException))) {

@@ -1,7 +1,5 @@
 package dev.lakehouse.server;
 
-import dev.lakehouse.Governance;
-import dev.lakehouse.core.metastore.Principals;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -9,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
-import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.RESTUtil;
@@ -53,6 +50,9 @@ final class Gateway extends Handler.Abstract {
         } catch (RuntimeException e) {
             reply = Errors.replyTo(e);
         }
+        if (reply.status() == HttpStatus.UNAUTHORIZED_401) {
+            authenticator.recordRefusal(route);
+        }
         requests.withTags("route", route, "status", String.valueOf(reply.status()))
                 .record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
         // A refusal may come before the body has, and the client must then know that the connection ends.
@@ -61,8 +61,8 @@ final class Gateway extends Handler.Abstract {
 
     private Reply answer(Router.Match match, Request request) {
         Route route = match.route();
-        Call anonymous = new Call(request, match.variables(), new Principals.Visit(null, null));
-        if (route.access() == Route.Access.ANYONE) {
+        Call anonymous = new Call(request, match.variables(), null);
+        if (route.anonymous()) {
             return route.handler().apply(anonymous);
         }
         Call call;
@@ -75,9 +75,6 @@ final class Gateway extends Handler.Abstract {
                             route.endpoint().equals(Endpoint.V1_LOAD_TABLE) ? anonymous.tableIfStorable() : null));
         } catch (NotAuthorizedException e) {
             throw idempotency.unlessAnswered(request.getHeaders().get(RESTUtil.IDEMPOTENCY_KEY_HEADER), e);
-        }
-        if (route.access() == Route.Access.ADMIN && !call.principal().equals(Governance.ADMIN)) {
-            throw new ForbiddenException("Only the principal %s may manage principals.", Governance.ADMIN);
         }
         return idempotency.answer(route, call);
     }

@@ -2,12 +2,11 @@ package dev.lakehouse.server;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakehouse.InvalidInputException;
-import dev.lakehouse.NotFoundException;
+import dev.lakehouse.core.jobs.GuardedJobs;
 import dev.lakehouse.core.jobs.JobQueue;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.metastore.Identifiers;
-import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.Ownership;
 import dev.lakehouse.core.metastore.Pointers;
 import dev.lakehouse.core.metastore.RestJobs;
@@ -21,23 +20,25 @@ record JobRoutes(Served lake) {
     List<Route> all() {
         return List.of(
                 Route.ours("POST", "jobs", this::submit)
-                        .replaying((call, id) -> id == null ? Reply.of(Map.of()) : status(Long.parseLong(id))),
+                        .replaying((call, id) -> id == null ? Reply.of(Map.of()) : status(Long.parseLong(id), call)),
                 Route.ours(
                         "GET",
                         "jobs",
                         call -> Reply.of(Map.of(
                                 "jobs",
-                                board().list().stream().map(RestJobs::toJson).toList()))),
-                Route.ours("GET", "jobs/{id}", call -> status(id(call))),
+                                jobs(call).entries().stream()
+                                        .map(RestJobs::toJson)
+                                        .toList()))),
+                Route.ours("GET", "jobs/{id}", call -> status(id(call), call)),
                 Route.ours(
                         "POST",
                         "jobs/{id}/cancel",
                         call -> Reply.of(
-                                Map.of("cancelled", queue().get(id(call)).cancel()))),
+                                Map.of("cancelled", jobs(call).get(id(call)).cancel()))),
                 Route.ours(
                         "GET",
                         "time",
-                        call -> Reply.of(Map.of("now", board().now().toString()))));
+                        call -> Reply.of(Map.of("now", queue().board().now().toString()))));
     }
 
     private Reply submit(Call call) {
@@ -46,22 +47,30 @@ record JobRoutes(Served lake) {
             throw new InvalidInputException("The options have to be an object.");
         }
         Operation<?> operation = queue().parse(JsonUtil.getString("operation", request), request.path("options"));
+        Subject subject = GuardedJobs.clear(
+                call.guard(), lake.parts().subject(Identifiers.table(JsonUtil.getString("table", request))), operation);
         operation.locations().forEach(lake.confinement()::checkInWarehouse);
-        Subject subject = lake.parts().subject(Identifiers.table(JsonUtil.getString("table", request)));
         String uuid = JsonUtil.getStringOrNull("table-uuid", request);
         if (uuid != null && !uuid.equals(Ownership.key(subject.metadata()))) {
             throw Pointers.Kind.TABLE.missing(subject.table().name());
         } else if (!request.has(RestJobs.UNLESS_RECENT)) {
-            return status(queue().submit(subject, operation).id());
+            return submitted(queue().submit(subject, operation));
         }
         OptionalLong id =
                 queue().submitUnless(RestJobs.recent(request.get(RestJobs.UNLESS_RECENT)), subject, operation);
-        return id.isPresent() ? status(id.getAsLong()) : Reply.of(Map.of());
+        return id.isPresent() ? submitted(id.getAsLong()) : Reply.of(Map.of());
     }
 
-    private Reply status(long id) {
-        return Reply.of(RestJobs.toJson(
-                board().find(id).orElseThrow(() -> new NotFoundException("There is no job " + id + "."))));
+    private Reply submitted(long id) {
+        return Reply.of(RestJobs.toJson(queue().board().find(id).orElseThrow()));
+    }
+
+    private Reply status(long id, Call call) {
+        return Reply.of(RestJobs.toJson(jobs(call).entry(id)));
+    }
+
+    private GuardedJobs jobs(Call call) {
+        return lake.parts().guardedBy(call.guard()).guardedJobs();
     }
 
     private static long id(Call call) {
@@ -70,9 +79,5 @@ record JobRoutes(Served lake) {
 
     private JobQueue queue() {
         return lake.parts().jobs();
-    }
-
-    private JobBoard board() {
-        return queue().board();
     }
 }

@@ -87,6 +87,9 @@ public final class LakehouseServer implements AutoCloseable {
         private @Nullable OidcIssuer issuer;
         private @Nullable PrometheusMeterRegistry meters;
 
+        private boolean vends;
+        private SqlRoutes.Limits sqlLimits = SqlRoutes.Limits.DEFAULT;
+
         private Builder(Lakehouse lake) {
             this.lake = lake;
         }
@@ -141,6 +144,21 @@ public final class LakehouseServer implements AutoCloseable {
             return this;
         }
 
+        /** Gives the clients that ask short-lived storage credentials for a table's folder, so that they need none of their own. */
+        public Builder vendCredentials() {
+            this.vends = true;
+            return this;
+        }
+
+        /** Limits each query of the SQL route. The defaults are a minute, and a result of 16 MiB. */
+        public Builder sqlLimits(Duration time, int resultBytes) {
+            if (time.toMillis() <= 0 || resultBytes <= 0) {
+                throw new InvalidInputException("The limits of a query have to be above zero.");
+            }
+            this.sqlLimits = new SqlRoutes.Limits(time, resultBytes);
+            return this;
+        }
+
         /** Records into this registry, and shows all of it at {@code /metrics}. */
         public Builder meters(PrometheusMeterRegistry registry) {
             this.meters = requireNonNull(registry, "registry");
@@ -169,8 +187,8 @@ public final class LakehouseServer implements AutoCloseable {
             PrometheusMeterRegistry registry =
                     meters != null ? meters : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
             listener.start(new Gateway(
-                    new Router(path, Routes.of(served, registry)),
-                    new Authenticator(principals, issuer == null ? null : new JwtVerifier(issuer)),
+                    new Router(path, Routes.of(served, registry, vends, sqlLimits)),
+                    new Authenticator(served.authority(), principals, issuer == null ? null : new JwtVerifier(issuer)),
                     idempotency,
                     registry));
             // This comes last, so that a start that fails neither loses a new token nor replaces the old one.

@@ -10,20 +10,14 @@ import org.jspecify.annotations.Nullable;
  * One thing that the server can be asked.
  *
  * @param endpoint its method and path, in which {@code {prefix}} stands for nothing
+ * @param anonymous whether it needs no token
  * @param replay answers a request that has succeeded before. Without one, idempotency keys are ignored
  */
 record Route(
         Endpoint endpoint,
-        Access access,
+        boolean anonymous,
         Function<Call, Reply> handler,
         @Nullable Replay replay) {
-    /** Who may call a route. */
-    enum Access {
-        ANYONE,
-        PRINCIPAL,
-        ADMIN
-    }
-
     /** Makes the reply anew, and changes nothing. */
     interface Replay {
         /** {@code outcome} is what the request's transaction returned. */
@@ -31,7 +25,7 @@ record Route(
     }
 
     static Route of(Endpoint endpoint, Function<Call, Reply> handler) {
-        return new Route(endpoint, Access.PRINCIPAL, handler, null);
+        return new Route(endpoint, false, handler, null);
     }
 
     static Route of(String method, String path, Function<Call, Reply> handler) {
@@ -40,7 +34,11 @@ record Route(
 
     /** Returns one of the routes that Iceberg's protocol lacks. */
     static Route ours(String method, String path, Function<Call, Reply> handler) {
-        return of(method, "/" + RestExtension.ROOT + path, handler);
+        return of(ourEndpoint(method, path), handler);
+    }
+
+    static Endpoint ourEndpoint(String method, String path) {
+        return Endpoint.create(method, "/" + RestExtension.ROOT + path);
     }
 
     /** Returns a route whose reply has no content. */
@@ -57,11 +55,11 @@ record Route(
     }
 
     Route replaying(Replay how) {
-        return new Route(endpoint, access, handler, how);
+        return new Route(endpoint, anonymous, handler, how);
     }
 
-    Route openTo(Access who) {
-        return new Route(endpoint, who, handler, replay);
+    Route openToAnyone() {
+        return new Route(endpoint, true, handler, replay);
     }
 
     String path() {

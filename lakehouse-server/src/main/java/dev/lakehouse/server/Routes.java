@@ -8,13 +8,15 @@ import java.util.stream.Stream;
 final class Routes {
     private Routes() {}
 
-    static List<Route> of(Served lake, PrometheusMeterRegistry meters) {
-        TableReplies replies = new TableReplies(lake);
+    static List<Route> of(Served lake, PrometheusMeterRegistry meters, boolean vends, SqlRoutes.Limits limits) {
+        Vending vending = new Vending(lake, vends);
+        TableReplies replies = new TableReplies(lake, vending);
         List<Route> protocol = Stream.of(
                         new NamespaceRoutes(lake).all(),
                         new TableRoutes(lake, replies, meters).all(),
                         new CommitRoutes(lake, replies).all(),
                         new ViewRoutes(lake).all(),
+                        vending.routes(),
                         new ScanRoutes(lake).all())
                 .flatMap(List::stream)
                 .toList();
@@ -25,7 +27,8 @@ final class Routes {
                         new TokenRoutes(lake.directory().principals()).all(),
                         new JobRoutes(lake).all(),
                         new OwnershipRoutes(lake).all(),
-                        new PrincipalRoutes(lake.parts().governance()).all())
+                        new GovernanceRoutes(lake).all(),
+                        new SqlRoutes(lake, limits).all())
                 .flatMap(List::stream)
                 .toList();
     }

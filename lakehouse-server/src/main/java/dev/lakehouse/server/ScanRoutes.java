@@ -1,7 +1,9 @@
 package dev.lakehouse.server;
 
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.commit.TableFolders;
 import dev.lakehouse.core.commit.TableVersion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Scan;
@@ -25,6 +28,7 @@ import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.PlanStatus;
 import org.apache.iceberg.rest.requests.PlanTableScanRequest;
 import org.apache.iceberg.rest.responses.PlanTableScanResponse;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /** Plans scans for clients. Every plan is complete in its first reply, so the server holds nothing that only one replica would know. */
 record ScanRoutes(Served lake) {
@@ -46,8 +50,11 @@ record ScanRoutes(Served lake) {
 
     private Reply plan(Call call) {
         PlanTableScanRequest request = call.body(PlanTableScanRequest.class);
-        Table table = tableFor(
-                request, lake.parts().subject(call.table()).confined(List.of()).table());
+        TableVersion version = call.guard()
+                .open(Act.INSPECT, lake.tables().latest(call.table()))
+                .confined(lake.directory(), List.of());
+        Table table = tableFor(request, version);
+        checkManifests(request, version);
         List<FileScanTask> tasks;
         if (request.startSnapshotId() != null) {
             tasks = tasks(
@@ -66,6 +73,20 @@ record ScanRoutes(Served lake) {
                 .withPlanId(UUID.randomUUID().toString())
                 .withFileScanTasks(tasks)
                 .build());
+    }
+
+    /** A plan shows the bounds in whatever manifests a writer has listed. */
+    private static void checkManifests(PlanTableScanRequest request, TableVersion version) {
+        TableMetadata table = version.metadata();
+        Iterable<Snapshot> planned = request.startSnapshotId() != null
+                ? SnapshotUtil.ancestorsBetween(request.endSnapshotId(), request.startSnapshotId(), table::snapshot)
+                : Stream.ofNullable(
+                                request.snapshotId() == null
+                                        ? table.currentSnapshot()
+                                        : table.snapshot(request.snapshotId()))
+                        .toList();
+        planned.forEach(snapshot -> snapshot.allManifests(version.io())
+                .forEach(manifest -> TableFolders.checkNotAnothers(version, manifest.path())));
     }
 
     /** Iceberg binds names dependably only to the current schema and snapshot, so those that are asked for are made so, in memory. */

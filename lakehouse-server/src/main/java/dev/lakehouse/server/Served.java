@@ -1,7 +1,12 @@
 package dev.lakehouse.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.UnsupportedFeatureException;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.access.Authority;
+import dev.lakehouse.core.access.GuardedNames;
 import dev.lakehouse.core.commit.SqlDirectory;
 import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.lake.Parts;
@@ -13,7 +18,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
 
 /** The lakehouse behind a server, as its routes work with it. */
-record Served(Parts parts, SqlDirectory directory, Catalog catalog, Confinement confinement) {
+record Served(Lakehouse lakehouse, Parts parts, SqlDirectory directory, Catalog catalog, Confinement confinement) {
     static Served of(Lakehouse lake) {
         Parts parts = Parts.of(lake);
         if (!(parts.directory() instanceof SqlDirectory directory)) {
@@ -23,7 +28,10 @@ record Served(Parts parts, SqlDirectory directory, Catalog catalog, Confinement 
             throw new UnsupportedFeatureException(
                     "A server keeps its tokens in the metastore, so it cannot serve a lakehouse that was opened with readOnly().");
         }
+        // Every route decides by the caller's rights, and so could not keep to those of a principal's view.
+        parts.guard().require(Act.USE_ICEBERG);
         return new Served(
+                lake,
                 parts,
                 directory,
                 parts.iceberg(),
@@ -32,6 +40,14 @@ record Served(Parts parts, SqlDirectory directory, Catalog catalog, Confinement 
 
     Tables tables() {
         return parts.tables();
+    }
+
+    Authority authority() {
+        return requireNonNull(parts.authority());
+    }
+
+    GuardedNames names(Call call) {
+        return new GuardedNames(directory, call.guard());
     }
 
     SupportsNamespaces namespaces() {

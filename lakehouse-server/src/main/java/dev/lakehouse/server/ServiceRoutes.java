@@ -3,6 +3,7 @@ package dev.lakehouse.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lakehouse.LakehouseException;
+import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.metastore.RestExtension;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.List;
@@ -28,15 +29,16 @@ record ServiceRoutes(Served lake, List<Route> announced, PrometheusMeterRegistry
                 .build());
         return List.of(
                 Route.of("GET", "/" + ResourcePaths.config(), call -> config),
-                Route.of("GET", "/health", call -> health()).openTo(Route.Access.ANYONE),
-                Route.of("HEAD", "/health", call -> health()).openTo(Route.Access.ANYONE),
-                Route.of(
-                        "GET",
-                        "/metrics",
-                        call -> new Reply(
-                                200,
-                                Map.of("Content-Type", PROMETHEUS_TEXT),
-                                meters.scrape().getBytes(UTF_8))));
+                Route.of("GET", "/health", call -> health()).openToAnyone(),
+                Route.of("HEAD", "/health", call -> health()).openToAnyone(),
+                Route.of("GET", "/metrics", this::metrics));
+    }
+
+    /** The registry may have meters by table. */
+    private Reply metrics(Call call) {
+        call.guard().require(Act.DESCRIBE);
+        return new Reply(
+                200, Map.of("Content-Type", PROMETHEUS_TEXT), meters.scrape().getBytes(UTF_8));
     }
 
     /** Anyone may ask, so the reason is only logged. */

@@ -1,6 +1,9 @@
 package dev.lakehouse.server;
 
 import com.github.benmanes.caffeine.cache.Cache;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.access.Guard;
+import dev.lakehouse.core.access.Scope;
 import dev.lakehouse.core.flow.Caches;
 import dev.lakehouse.core.maintenance.cleanup.Neighbours;
 import dev.lakehouse.core.metastore.Pointers;
@@ -20,26 +23,43 @@ final class TableReplies {
     private static final int CACHE_DIVISOR = 40;
 
     private final Served lake;
+    private final Vending vending;
     private final Cache<Key, Reply> latest;
 
     private record Key(TableIdentifier name, SnapshotMode mode) {}
 
-    TableReplies(Served lake) {
+    TableReplies(Served lake, Vending vending) {
         this.lake = lake;
+        this.vending = vending;
         this.latest = Caches.of(lake.parts().reads().workers().memory() / CACHE_DIVISOR, reply -> reply.body().length);
     }
 
-    /** Reads the table's metadata only if neither the client nor this server has that version. */
+    /** An outside engine reads the files for itself, so a caller with a row filter or a mask on the table is refused. */
     Reply load(Call call, SnapshotMode mode) {
         TableIdentifier name = call.table();
-        String tag = tag(call.metadataLocation().orElseThrow(() -> Pointers.Kind.TABLE.missing(name)), mode);
-        if (call.header("If-None-Match").orElse("").contains(tag)) {
+        TableMetadata table = lake.directory()
+                .load(name, call.metadataLocation())
+                .orElseThrow(() -> Pointers.Kind.TABLE.missing(name));
+        call.guard().require(Act.INSPECT, Scope.of(name, table));
+        String tag = tag(table.metadataFileLocation(), mode);
+        if (vending.isAskedBy(call)) {
+            return vending.describe(call.guard(), name, shown(table, mode));
+        } else if (call.header("If-None-Match").orElse("").contains(tag)) {
             return new Reply(HttpStatus.NOT_MODIFIED_304, Map.of("ETag", tag), new byte[0]);
         }
         Reply kept = latest.getIfPresent(new Key(name, mode));
-        return kept != null && tag.equals(kept.headers().get("ETag"))
-                ? kept
-                : of(name, lake.tables().latest(name).metadata(), mode);
+        return kept != null && tag.equals(kept.headers().get("ETag")) ? kept : of(name, table, mode);
+    }
+
+    /** Describes a table that has just come to exist. {@code guard} knows its owner. */
+    Reply opened(Call call, Guard guard, TableIdentifier name, TableMetadata table) {
+        return vending.isAskedBy(call) ? vending.describe(guard, name, table) : of(name, table);
+    }
+
+    Reply staged(Call call, TableIdentifier name, LoadTableResponse staged) {
+        return vending.isAskedBy(call)
+                ? vending.describe(call.guard(), name, staged.tableMetadata())
+                : Reply.of(staged);
     }
 
     /**
@@ -47,12 +67,13 @@ final class TableReplies {
      *
      * @param written the metadata file that it made current, or null if it changed nothing
      */
-    Reply again(TableIdentifier name, @Nullable String written) {
+    Reply again(Guard guard, TableIdentifier name, @Nullable String written) {
         if (written != null && lake.tables().io().newInputFile(written).exists()) {
             return of(name, TableMetadataParser.read(lake.tables().io(), written));
         }
         // Later commits trim old files. A successor then stands in, but never a namesake.
-        TableMetadata table = lake.tables().latest(name).metadata();
+        TableMetadata table =
+                guard.open(Act.INSPECT, lake.tables().latest(name)).metadata();
         if (written != null && !Neighbours.parent(written).equals(Neighbours.parent(table.metadataFileLocation()))) {
             throw Pointers.Kind.TABLE.missing(name);
         }
@@ -63,15 +84,19 @@ final class TableReplies {
         return of(name, table, SnapshotMode.ALL);
     }
 
-    private Reply of(TableIdentifier name, TableMetadata table, SnapshotMode mode) {
-        TableMetadata shown = mode == SnapshotMode.ALL
+    private static TableMetadata shown(TableMetadata table, SnapshotMode mode) {
+        return mode == SnapshotMode.ALL
                 ? table
                 : TableMetadata.buildFrom(table)
                         .withMetadataLocation(table.metadataFileLocation())
                         .suppressHistoricalSnapshots()
                         .build();
-        Reply reply = Reply.of(
-                        LoadTableResponse.builder().withTableMetadata(shown).build())
+    }
+
+    private Reply of(TableIdentifier name, TableMetadata table, SnapshotMode mode) {
+        Reply reply = Reply.of(LoadTableResponse.builder()
+                        .withTableMetadata(shown(table, mode))
+                        .build())
                 .with("ETag", tag(table.metadataFileLocation(), mode));
         latest.put(new Key(name, mode), reply);
         return reply;

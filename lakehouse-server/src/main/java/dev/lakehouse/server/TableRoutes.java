@@ -2,6 +2,10 @@ package dev.lakehouse.server;
 
 import dev.lakehouse.AlreadyExistsException;
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.Securable;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.access.Guard;
+import dev.lakehouse.core.access.Scope;
 import dev.lakehouse.core.commit.MetadataFiles;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Tables;
@@ -31,7 +35,7 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
         return List.of(
                 Route.of(
                         Endpoint.V1_LIST_TABLES,
-                        call -> Page.ofNames(lake.catalog().listTables(call.namespace()), call)),
+                        call -> Page.ofNames(lake.names(call).tables(call.namespace()), call)),
                 Route.of(Endpoint.V1_LOAD_TABLE, this::load),
                 Route.check(Endpoint.V1_TABLE_EXISTS, this::require),
                 Route.of(Endpoint.V1_CREATE_TABLE, this::create)
@@ -40,9 +44,7 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
                                         ? create(call)
                                         : created(call, outcome)),
                 Route.of(Endpoint.V1_REGISTER_TABLE, this::register).replaying(this::created),
-                Route.change(
-                        Endpoint.V1_RENAME_TABLE,
-                        call -> CatalogHandlers.renameTable(lake.catalog(), call.body(RenameTableRequest.class))),
+                Route.change(Endpoint.V1_RENAME_TABLE, this::rename),
                 Route.change(Endpoint.V1_DELETE_TABLE, this::drop),
                 Route.check(Endpoint.V1_REPORT_METRICS, this::report));
     }
@@ -57,20 +59,24 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
     }
 
     private void require(Call call) {
-        if (!lake.directory().exists(call.table())) {
+        if (!lake.names(call).hasTable(call.table())) {
             throw Pointers.Kind.TABLE.missing(call.table());
         }
     }
 
     private Reply create(Call call) {
         CreateTableRequest request = call.body(CreateTableRequest.class);
+        call.guard().requireToCreate(Securable.Kind.TABLE, TableIdentifier.of(call.namespace(), request.name()));
         TableIdentifier name = lake.newName(call.namespace(), request.name());
-        lake.confinement().checkNew(name, new Confinement.Places(request.location(), request.properties()));
+        Confinement.Places places = new Confinement.Places(request.location(), request.properties());
+        new CommitRules(lake, call.guard()).checkPlaces(name, Confinement.Places.NONE, places);
+        lake.confinement().checkNew(name, places);
         if (!request.stageCreate()) {
-            return replies.of(
-                    name,
-                    Errors.building(() -> CatalogHandlers.createTable(lake.catalog(), name.namespace(), request))
-                            .tableMetadata());
+            TableMetadata table = Errors.building(
+                            () -> CatalogHandlers.createTable(lake.catalog(), name.namespace(), request))
+                    .tableMetadata();
+            call.guard().own(Scope.of(name, table));
+            return replies.opened(call, Guard.of(lake.authority(), call.principal()), name, table);
         }
         // Iceberg's handler leaves the catalog's defaults out of a staged table.
         CreateTableRequest withDefaults = CreateTableRequest.builder()
@@ -84,15 +90,20 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
         LoadTableResponse staged =
                 Errors.building(() -> CatalogHandlers.stageTableCreate(lake.catalog(), name.namespace(), withDefaults));
         MetadataFiles.checkVersion(staged.tableMetadata());
-        return Reply.of(staged);
+        return replies.staged(call, name, staged);
     }
 
     private Reply created(Call call, @Nullable String written) {
-        return replies.again(TableIdentifier.of(call.namespace(), JsonUtil.getString("name", call.json())), written);
+        return replies.again(
+                call.guard(), TableIdentifier.of(call.namespace(), JsonUtil.getString("name", call.json())), written);
     }
 
     private Reply register(Call call) {
         RegisterTableRequest request = call.body(RegisterTableRequest.class);
+        call.guard()
+                .require(
+                        Act.USE_ICEBERG,
+                        Scope.named(Securable.Kind.TABLE, TableIdentifier.of(call.namespace(), request.name())));
         TableIdentifier name = lake.newName(call.namespace(), request.name());
         Optional<TableVersion> replaced = lake.tables().find(name);
         if (replaced.isPresent() && !request.overwrite()) {
@@ -105,11 +116,19 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
         } else {
             lake.directory().register(name, request.metadataLocation());
         }
-        return replies.of(name, table);
+        return replies.opened(call, call.guard(), name, table);
+    }
+
+    private void rename(Call call) {
+        RenameTableRequest request = call.body(RenameTableRequest.class);
+        call.guard().require(Act.RENAME, Securable.Kind.TABLE, request.source());
+        call.guard().requireToCreate(Securable.Kind.TABLE, request.destination());
+        CatalogHandlers.renameTable(lake.catalog(), request);
     }
 
     private void drop(Call call) {
         TableIdentifier name = call.table();
+        call.guard().require(Act.DROP, Securable.Kind.TABLE, name);
         Optional<ExpectedVersions> expected = ExpectedVersions.of(call);
         if (expected.isPresent()) {
             TableMetadata table = lake.tables().latest(name).metadata();

@@ -26,7 +26,7 @@ record TokenRoutes(Principals principals) {
 
     List<Route> all() {
         return List.of(
-                Route.of("POST", "/" + ResourcePaths.tokens(), this::issue).openTo(Route.Access.ANYONE));
+                Route.of("POST", "/" + ResourcePaths.tokens(), this::issue).openToAnyone());
     }
 
     private Reply issue(Call call) {

@@ -12,8 +12,6 @@ import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.core.Postgres;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
@@ -43,8 +41,9 @@ class AuthenticationTest extends ServerTest {
 
     @Test
     void everyRouteButHealthAndSignInNeedsAToken() {
+        restart(LakehouseServer.Builder::vendCredentials);
         List<String> open = new ArrayList<>();
-        for (Route route : Routes.of(Served.of(lake), new PrometheusMeterRegistry(PrometheusConfig.DEFAULT))) {
+        for (Route route : routes()) {
             String path = route.path().replaceAll("\\{[^}]*}", "1");
             for (Http caller : List.of(
                     Http.to(server.uri()),

@@ -58,9 +58,7 @@ class ConfinementTest extends ServerTest {
     @Test
     void noRouteTakesALocationOutsideTheWarehouseOrInAnotherTable() {
         lake.createView("sales.seen", "select 1 as id");
-        String view = "'name': 'v', " + SCHEMA
-                + ", 'view-version': {'version-id': 1, 'timestamp-ms': 1, 'schema-id': 0, 'summary': {},"
-                + " 'default-namespace': [], 'representations': [{'type': 'sql', 'sql': 'select 1', 'dialect': 'spark'}]}";
+        String view = "'name': 'v', " + SCHEMA + ", " + VIEW_VERSION;
         String snapshot =
                 "{'action': 'add-snapshot', 'snapshot': {'snapshot-id': 1, 'sequence-number': 1, 'timestamp-ms': "
                         + System.currentTimeMillis()

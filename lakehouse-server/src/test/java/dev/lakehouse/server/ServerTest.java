@@ -4,8 +4,11 @@ import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.Storage;
 import dev.lakehouse.core.LakeTest;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.rest.RESTCatalog;
@@ -21,6 +24,10 @@ abstract class ServerTest extends LakeTest {
     static final String ORDERS = "/v1/namespaces/sales/tables/orders";
     static final String SCHEMA =
             "'schema': {'type': 'struct', 'fields': [{'id': 1, 'name': 'id', 'type': 'long', 'required': false}]}";
+
+    static final String VIEW_VERSION =
+            "'view-version': {'version-id': 1, 'timestamp-ms': 1, 'schema-id': 0, 'summary': {},"
+                    + " 'default-namespace': [], 'representations': [{'type': 'sql', 'sql': 'select 1', 'dialect': 'spark'}]}";
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     LakehouseServer server;
@@ -72,6 +79,12 @@ abstract class ServerTest extends LakeTest {
         catalog.setConf(new org.apache.hadoop.conf.Configuration());
         catalog.initialize("stock", RESTUtil.merge(Map.of("uri", server.uri()), properties));
         return catalog;
+    }
+
+    /** Returns all the routes that a server can have. */
+    List<Route> routes() {
+        return Routes.of(
+                Served.of(lake), new PrometheusMeterRegistry(PrometheusConfig.DEFAULT), true, SqlRoutes.Limits.DEFAULT);
     }
 
     String warehouse() {

@@ -11,6 +11,7 @@ import com.azure.storage.blob.BlobServiceClientBuilder;
 import com.azure.storage.common.policy.RequestRetryOptions;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.StorageException;
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.spi.ObjectStore;
 import dev.lakehouse.spi.Secrets;
 import dev.lakehouse.spi.StoreProperties;
@@ -42,6 +43,9 @@ final class AbfssConnection implements AutoCloseable {
     private final Map<String, BlobServiceClient> accounts = new HashMap<>();
     private @Nullable ADLSFileIO catalogTokens;
 
+    /** Whether the own account is reached with its key or as someone in Entra ID, and not with a SAS. */
+    private boolean canSign;
+
     AbfssConnection(
             Container home, StoreProperties properties, @Nullable TokenCredential credential, Transport transport) {
         this.home = home;
@@ -71,6 +75,7 @@ final class AbfssConnection implements AutoCloseable {
             new Identity(home.account(), properties, transport).signIn(own);
         }
         accounts.put(home.host(), build(own));
+        canSign = catalogTokens == null;
     }
 
     /** Collects {@code <prefix><host>}. The storage's own account also has a key without a host, which comes first. */
@@ -148,6 +153,17 @@ final class AbfssConnection implements AutoCloseable {
             throw new StorageException("Could not use a file in " + container + ": its location names no container.");
         }
         return account.getBlobContainerClient(container.name());
+    }
+
+    /** Returns the client of a container's account, if its credentials can sign a SAS. */
+    BlobServiceClient signer(Container container) {
+        BlobServiceClient account = container(container.toString()).getServiceClient();
+        if (!canSign || !container.host().equals(home.host())) {
+            throw new UnsupportedFeatureException("The storage cannot vend credentials in " + container
+                    + ", because it has only a SAS for that account, from which no narrower one can be made. Use a storage in"
+                    + " that account with sharedKey(...), servicePrincipal(...) or credential(...).");
+        }
+        return account;
     }
 
     StoreProperties properties() {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class AbfssStorage implements Storage {
     static final List<String> SCHEMES = List.of("abfss", "abfs", "wasbs", "wasb");
 
-    private static final String FORM = "abfss://container@account.dfs.core.windows.net/folder";
+    static final String FORM = "abfss://container@account.dfs.core.windows.net/folder";
 
     private final String location;
     private final StoreProperties properties;

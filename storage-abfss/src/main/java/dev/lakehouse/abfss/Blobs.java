@@ -15,6 +15,7 @@ import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.blob.specialized.BlockBlobClient;
 import com.microsoft.aad.msal4j.MsalServiceException;
 import dev.lakehouse.spi.ContentRange;
+import dev.lakehouse.spi.Credentials;
 import dev.lakehouse.spi.ObjectClient;
 import dev.lakehouse.spi.Retries;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.iceberg.azure.AzureProperties;
@@ -144,6 +146,11 @@ final class Blobs implements ObjectClient {
     @Override
     public void delete(Key key) {
         blob(key).delete();
+    }
+
+    @Override
+    public Optional<Credentials> vend(Key folder, Credentials.Access access) {
+        return Optional.of(new DirectorySignatures(connection).sign(folder, access));
     }
 
     @Override

@@ -10,7 +10,9 @@ import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.Storage;
+import dev.lakehouse.StorageException;
 import dev.lakehouse.core.Postgres;
+import dev.lakehouse.spi.Credentials;
 import dev.lakehouse.spi.Store;
 import dev.lakehouse.testing.FaultyProxy;
 import dev.lakehouse.testing.FaultyProxy.Fate;
@@ -89,6 +91,20 @@ class AzuriteTest extends HttpStoreContract {
     private static String sas(String permissions) {
         return Azurite.LAKE.generateSas(new BlobServiceSasSignatureValues(
                 OffsetDateTime.now(ZoneOffset.UTC).plusHours(1), BlobContainerSasPermission.parse(permissions)));
+    }
+
+    /** If this fails, Azurite has learnt {@code sr=d}, and the reach of vended credentials can be tested against it. */
+    @Test
+    void azuriteRefusesADirectorySasEvenInItsOwnDirectory() {
+        write(store(), at("t/file"), bytes(1));
+        Credentials vended = store().vend(at("t"), Credentials.Access.READ).orElseThrow();
+
+        Store holder =
+                open(AbfssStorage.at(at("t")).endpoint(endpoint() + "/acct").with(vended.properties()));
+
+        assertThatThrownBy(() -> holder.newInputFile(at("t/file")).getLength())
+                .isInstanceOf(StorageException.class)
+                .hasMessageContaining("key or token is wrong");
     }
 
     @Test

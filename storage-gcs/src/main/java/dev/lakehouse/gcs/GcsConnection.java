@@ -1,7 +1,6 @@
 package dev.lakehouse.gcs;
 
 import com.google.api.client.http.HttpRequest;
-import com.google.api.client.http.HttpTransport;
 import com.google.api.client.http.apache.v2.ApacheHttpTransport;
 import com.google.api.client.json.gson.GsonFactory;
 import com.google.api.services.storage.Storage;
@@ -24,11 +23,12 @@ final class GcsConnection implements AutoCloseable {
 
     private final CloseableGroup owned = new CloseableGroup();
     private final Storage api;
+    private final DownscopedTokens tokens;
 
     GcsConnection(StoreProperties properties, @Nullable Credentials credentials) {
         String endpoint = properties.text(GCPProperties.GCS_SERVICE_HOST).orElse(Storage.DEFAULT_ROOT_URL);
         ObjectStore.checkEndpoint(endpoint);
-        HttpTransport transport = new ApacheHttpTransport(ApacheHttpTransport.newDefaultHttpClientBuilder()
+        ApacheHttpTransport transport = new ApacheHttpTransport(ApacheHttpTransport.newDefaultHttpClientBuilder()
                 .setMaxConnTotal(CONNECTIONS)
                 .setMaxConnPerRoute(CONNECTIONS)
                 .disableContentCompression()
@@ -38,6 +38,7 @@ final class GcsConnection implements AutoCloseable {
         owned.addCloseable((Closeable) transport::shutdown);
         try {
             Identity identity = new Identity(properties, credentials, transport, owned);
+            tokens = new DownscopedTokens(identity, transport.getHttpClient(), properties);
             Optional<String> payer = properties.text(GCPProperties.GCS_USER_PROJECT);
             api = new Storage.Builder(
                             transport, GsonFactory.getDefaultInstance(), request -> prepare(request, identity))
@@ -62,6 +63,10 @@ final class GcsConnection implements AutoCloseable {
                 .setSuppressUserAgentSuffix(true)
                 // The log would show encryption keys.
                 .setLoggingEnabled(false);
+    }
+
+    DownscopedTokens tokens() {
+        return tokens;
     }
 
     Storage api() {

@@ -12,6 +12,7 @@ import com.google.api.services.storage.model.Objects;
 import com.google.api.services.storage.model.StorageObject;
 import com.google.auth.Credentials;
 import dev.lakehouse.spi.ContentRange;
+import dev.lakehouse.spi.Credentials.Access;
 import dev.lakehouse.spi.ObjectClient;
 import dev.lakehouse.spi.Retries;
 import dev.lakehouse.spi.Secrets;
@@ -25,6 +26,7 @@ import java.net.UnknownHostException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.apache.http.ConnectionClosedException;
 import org.apache.http.NoHttpResponseException;
 import org.apache.iceberg.gcp.GCPProperties;
@@ -166,6 +168,11 @@ final class GcsObjects implements ObjectClient {
     }
 
     @Override
+    public Optional<dev.lakehouse.spi.Credentials> vend(Key folder, Access access) throws IOException {
+        return Optional.of(connection.tokens().issue(folder, access));
+    }
+
+    @Override
     public Fault diagnose(Exception failure) {
         if (failure instanceof FileNotFoundException) {
             return Fault.NO_OBJECT;
@@ -199,7 +206,11 @@ final class GcsObjects implements ObjectClient {
     }
 
     private static boolean isPassing(HttpResponseException refusal) {
-        return refusal.getStatusCode() == 408 || refusal.getStatusCode() == 429 || refusal.getStatusCode() >= 500;
+        return isPassing(refusal.getStatusCode());
+    }
+
+    static boolean isPassing(int status) {
+        return status == 408 || status == 429 || status >= 500;
     }
 
     @Override

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class GcsStorage implements Storage {
     static final List<String> SCHEMES = List.of("gs");
 
-    private static final Pattern BUCKET = Pattern.compile("[\\w.-]+");
+    static final Pattern BUCKET = Pattern.compile("[\\w.-]+");
 
     private final String location;
     private final StoreProperties properties;

@@ -11,15 +11,19 @@ import com.google.api.client.http.HttpRequest;
 import com.google.api.client.http.HttpTransport;
 import com.google.api.services.storage.StorageScopes;
 import com.google.auth.Credentials;
+import com.google.auth.oauth2.AccessToken;
 import com.google.auth.oauth2.GoogleCredentials;
 import com.google.auth.oauth2.ImpersonatedCredentials;
 import com.google.auth.oauth2.OAuth2Credentials;
 import com.google.auth.oauth2.ServiceAccountCredentials;
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.spi.ObjectStore;
 import dev.lakehouse.spi.StoreProperties;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,11 +45,14 @@ final class Identity implements HttpExecuteInterceptor {
     static final List<String> PROPERTIES =
             List.of(SERVICE_ACCOUNT_KEY, GCS_OAUTH2_TOKEN, GCS_OAUTH2_TOKEN_EXPIRES_AT, GCS_NO_AUTH);
 
+    private static final Duration FRESH_ENOUGH = Duration.ofMinutes(50);
+
     private final GCPProperties settings;
     private final HttpTransport transport;
     private final @Nullable String impersonated;
     private final @Nullable String impersonationEndpoint;
     private final boolean anonymous;
+    private @Nullable Credentials origin;
     private @Nullable Credentials credentials;
 
     /** No token could be had, so the request was not sent. */
@@ -79,6 +86,7 @@ final class Identity implements HttpExecuteInterceptor {
                     .without(Set.of(GCS_IMPERSONATE_SERVICE_ACCOUNT, GCPProperties.GCS_CLIENT_LIB_TOKEN)::contains)
                     .refuseStrayCredentials(SERVICE_ACCOUNT_KEY + " or " + GCS_OAUTH2_TOKEN);
         }
+        this.origin = given.orElse(null);
         this.credentials = given.map(this::actingWith).orElse(null);
     }
 
@@ -119,11 +127,48 @@ final class Identity implements HttpExecuteInterceptor {
     }
 
     /** The default chain may ask the network, which opening a store must not do. */
+    private synchronized Credentials origin() throws IOException {
+        if (origin == null) {
+            origin = GoogleCredentials.getApplicationDefault();
+        }
+        return origin;
+    }
+
     private synchronized Credentials credentials() throws IOException {
         if (credentials == null) {
-            credentials = actingWith(GoogleCredentials.getApplicationDefault());
+            credentials = actingWith(origin());
         }
         return credentials;
+    }
+
+    /** Returns credentials whose token Google will exchange. It is renewed if it can be, as the new one ends with it. */
+    GoogleCredentials forExchange() throws IOException {
+        Credentials source = anonymous ? null : impersonated == null ? origin() : credentials();
+        if (source instanceof GoogleCredentials google && google.createScopedRequired()) {
+            source = google.createScoped(StorageScopes.CLOUD_PLATFORM);
+        }
+        if (!(source instanceof OAuth2Credentials tokens)) {
+            throw new UnsupportedFeatureException(
+                    "The storage cannot vend credentials, because it has no OAuth2 token to"
+                            + " narrow. Give it serviceAccountKey(...), or GoogleCredentials.");
+        }
+        AccessToken token = tokens.getAccessToken();
+        if (token == null) {
+            tokens.refresh();
+        } else if (token.getExpirationTime() != null
+                && token.getExpirationTime().toInstant().isBefore(Instant.now().plus(FRESH_ENOUGH))) {
+            try {
+                tokens.refresh();
+            } catch (IllegalStateException cannotBeRenewed) {
+                // A fixed token serves for as long as it lasts.
+            }
+        }
+        // A copy, which the exchange neither tries to renew nor refuses for being near its end.
+        GoogleCredentials.Builder copy = GoogleCredentials.newBuilder()
+                .setUniverseDomain(tokens.getUniverseDomain())
+                .setAccessToken(tokens.getAccessToken());
+        copy.setRefreshMargin(Duration.ZERO).setExpirationMargin(Duration.ZERO);
+        return copy.build();
     }
 
     @Override

@@ -11,9 +11,13 @@ import java.security.PublicKey;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,6 +29,12 @@ final class FakeAccounts {
     private final String endpoint;
     private final Map<String, String> accountByToken = new ConcurrentHashMap<>();
     private final Map<String, PublicKey> keyByAccount = new ConcurrentHashMap<>();
+    private final Map<String, Object> scopeByToken = new ConcurrentHashMap<>();
+    private final List<Exchange> exchanges = new CopyOnWriteArrayList<>();
+    private final AtomicInteger failingExchanges = new AtomicInteger();
+
+    /** A token that was narrowed. The boundary is only noted, and nothing enforces it. */
+    record Exchange(String account, Object scope, String boundary, String issued) {}
 
     FakeAccounts(String endpoint) {
         this.endpoint = endpoint;
@@ -67,6 +77,38 @@ final class FakeAccounts {
         return endpoint + "/v1/projects/-/serviceAccounts/" + account + ":generateAccessToken";
     }
 
+    List<Exchange> exchanges() {
+        return exchanges;
+    }
+
+    void failNextExchanges(int count) {
+        failingExchanges.set(count);
+    }
+
+    /** Like Google, it tells the new token's lifetime only for a service account, which here has an address. */
+    private void exchange(Call call) throws IOException {
+        Call.require(failingExchanges.getAndDecrement() <= 0, 503, "backendError", "Try again");
+        String subject = call.form("subject_token");
+        String account = accountByToken.get(subject);
+        if (account == null || account.startsWith("barred")) {
+            call.replyJson(400, Map.of("error", "invalid_grant", "error_description", "Not valid: " + subject));
+            return;
+        }
+        String issued = newToken(account);
+        exchanges.add(new Exchange(account, scopeByToken.get(subject), call.form("options"), issued));
+        Map<String, Object> reply = new HashMap<>(Map.of(
+                "access_token",
+                issued,
+                "issued_token_type",
+                call.form("requested_token_type"),
+                "token_type",
+                "Bearer"));
+        if (account.contains("@")) {
+            reply.put("expires_in", 3600);
+        }
+        call.replyJson(200, reply);
+    }
+
     void authorize(Call call) {
         String account = caller(call);
         Call.require(
@@ -83,6 +125,10 @@ final class FakeAccounts {
     }
 
     void serve(Call call) throws IOException {
+        if (call.path().equals("/v1/token")) {
+            exchange(call);
+            return;
+        }
         Matcher impersonation = IMPERSONATION.matcher(call.path());
         if (impersonation.matches()) {
             caller(call);
@@ -97,7 +143,9 @@ final class FakeAccounts {
         JsonWebSignature claim = JsonWebSignature.parse(GsonFactory.getDefaultInstance(), call.form("assertion"));
         String account = claim.getPayload().getIssuer();
         if (isSigned(claim, keyByAccount.get(account)) && claim.getPayload().get("scope") != null) {
-            call.replyJson(200, Map.of("access_token", newToken(account), "expires_in", 3600, "token_type", "Bearer"));
+            String token = newToken(account);
+            scopeByToken.put(token, claim.getPayload().get("scope"));
+            call.replyJson(200, Map.of("access_token", token, "expires_in", 3600, "token_type", "Bearer"));
         } else {
             call.replyJson(400, Map.of("error", "invalid_grant", "error_description", "Invalid JWT Signature."));
         }

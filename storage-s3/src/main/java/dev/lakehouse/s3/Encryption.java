@@ -33,6 +33,10 @@ record Encryption(
         return new Encryption(kind, kmsKey, null, null, null);
     }
 
+    boolean usesKms() {
+        return kind == ServerSideEncryption.AWS_KMS || kind == ServerSideEncryption.AWS_KMS_DSSE;
+    }
+
     /** Leaves out the keys. */
     @Override
     public String toString() {

@@ -3,6 +3,7 @@ package dev.lakehouse.s3;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.spi.ObjectStore;
 import dev.lakehouse.spi.Secrets;
 import dev.lakehouse.spi.StoreProperties;
@@ -15,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.aws.AwsClientProperties;
@@ -52,6 +54,13 @@ final class S3Connection implements AutoCloseable {
 
     private static final Pattern ABOUT_A_ROLE = Pattern.compile("(?i)assumed?[._-]role|role[._-]arn");
 
+    /** These have an effect also if a role is taken on only for vending. */
+    private static final Set<String> FOR_VENDING = Set.of(
+            FolderSessions.ROLE,
+            STS_ENDPOINT,
+            AwsProperties.CLIENT_ASSUME_ROLE_REGION,
+            AwsProperties.CLIENT_ASSUME_ROLE_EXTERNAL_ID);
+
     /** With any of these, the default chain is not used. */
     private static final List<String> IDENTITIES = List.of(
             S3FileIOProperties.ACCESS_KEY_ID,
@@ -64,6 +73,9 @@ final class S3Connection implements AutoCloseable {
     private final Encryption encryption;
     private final Deque<SdkAutoCloseable> owned = new ArrayDeque<>();
     private final S3FileIO io;
+
+    /** Null if the credentials are kept by a client factory or a remote signer. */
+    private @Nullable Supplier<StsClient> stsClients;
 
     S3Connection(StoreProperties given, @Nullable AwsCredentialsProvider provider) {
         check(given);
@@ -114,6 +126,7 @@ final class S3Connection implements AutoCloseable {
     /** Refuses a setting about who connects that would do nothing. */
     private static void checkIdentity(StoreProperties given, boolean hasProvider) {
         Map<String, String> all = given.asMap();
+        boolean hasVendingRole = given.text(FolderSessions.ROLE).isPresent();
         if (hasProvider && hasFactory(all)) {
             throw new InvalidInputException(
                     "The storage has a client factory, which would not use credentials(...). Remove one of the two.");
@@ -122,7 +135,7 @@ final class S3Connection implements AutoCloseable {
         }
         if (given.text(AwsProperties.CLIENT_ASSUME_ROLE_ARN).isEmpty()) {
             for (String key : all.keySet()) {
-                if (ABOUT_A_ROLE.matcher(key).find()) {
+                if (ABOUT_A_ROLE.matcher(key).find() && !(hasVendingRole && FOR_VENDING.contains(key))) {
                     throw new InvalidInputException(
                             "The storage's " + key + " would not take on a role. Remove it, or set "
                                     + AwsProperties.CLIENT_ASSUME_ROLE_ARN + ".");
@@ -171,6 +184,9 @@ final class S3Connection implements AutoCloseable {
         if (identity instanceof SdkAutoCloseable closeable) {
             owned.push(closeable);
         }
+        if (!settings.isRemoteSigningEnabled()) {
+            stsClients = () -> sts(new Borrowed(identity), http);
+        }
         builder.credentialsProvider(
                 settings.isRemoteSigningEnabled()
                         ? AnonymousCredentialsProvider.create()
@@ -216,6 +232,19 @@ final class S3Connection implements AutoCloseable {
 
     /** Iceberg's own factory for roles ignores explicit keys and endpoints. */
     private AwsCredentialsProvider role(AwsCredentialsProvider identity, SdkHttpClient http) {
+        StsClient sts = sts(identity, http);
+        owned.push(sts);
+        return StsAssumeRoleCredentialsProvider.builder()
+                .stsClient(sts)
+                .refreshRequest(roleRequest()
+                        .roleArn(properties.get(AwsProperties.CLIENT_ASSUME_ROLE_ARN))
+                        .durationSeconds(PropertyUtil.propertyAsNullableInt(
+                                properties, AwsProperties.CLIENT_ASSUME_ROLE_TIMEOUT_SEC))
+                        .build())
+                .build();
+    }
+
+    private StsClient sts(AwsCredentialsProvider identity, SdkHttpClient http) {
         StsClientBuilder builder = StsClient.builder().httpClient(http).credentialsProvider(identity);
         Optional.ofNullable(properties.get(STS_ENDPOINT))
                 .or(() -> Optional.ofNullable(settings.endpoint()).filter(url -> !Endpoints.isAmazon(url)))
@@ -225,20 +254,25 @@ final class S3Connection implements AutoCloseable {
                         AwsProperties.CLIENT_ASSUME_ROLE_REGION, properties.get(AwsClientProperties.CLIENT_REGION)))
                 .map(Region::of)
                 .ifPresent(builder::region);
-        StsClient sts = builder.build();
-        owned.push(sts);
-        return StsAssumeRoleCredentialsProvider.builder()
-                .stsClient(sts)
-                .refreshRequest(AssumeRoleRequest.builder()
-                        .roleArn(properties.get(AwsProperties.CLIENT_ASSUME_ROLE_ARN))
-                        .externalId(properties.get(AwsProperties.CLIENT_ASSUME_ROLE_EXTERNAL_ID))
-                        .roleSessionName(
-                                properties.getOrDefault(AwsProperties.CLIENT_ASSUME_ROLE_SESSION_NAME, "lakehouse"))
-                        .durationSeconds(PropertyUtil.propertyAsNullableInt(
-                                properties, AwsProperties.CLIENT_ASSUME_ROLE_TIMEOUT_SEC))
-                        .applyMutation(this::addSessionTags)
-                        .build())
-                .build();
+        return builder.build();
+    }
+
+    /** Returns a client for the caller to close. It signs as the storage does before it takes on any role. */
+    StsClient newStsClient() {
+        if (stsClients == null) {
+            throw new UnsupportedFeatureException(
+                    "The S3 storage cannot vend credentials, because a client factory or a"
+                            + " remote signer keeps its own. Give it keys(...) or credentials(...) instead.");
+        }
+        return stsClients.get();
+    }
+
+    /** Returns what every request for a role has in common. */
+    AssumeRoleRequest.Builder roleRequest() {
+        return AssumeRoleRequest.builder()
+                .externalId(properties.get(AwsProperties.CLIENT_ASSUME_ROLE_EXTERNAL_ID))
+                .roleSessionName(properties.getOrDefault(AwsProperties.CLIENT_ASSUME_ROLE_SESSION_NAME, "lakehouse"))
+                .applyMutation(this::addSessionTags);
     }
 
     private void addSessionTags(AssumeRoleRequest.Builder request) {
@@ -262,6 +296,10 @@ final class S3Connection implements AutoCloseable {
         public AwsCredentials resolveCredentials() {
             return provider.resolveCredentials();
         }
+    }
+
+    Optional<String> property(String key) {
+        return Optional.ofNullable(properties.get(key));
     }
 
     S3FileIO io() {

@@ -3,6 +3,7 @@ package dev.lakehouse.s3;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.spi.ContentRange;
+import dev.lakehouse.spi.Credentials;
 import dev.lakehouse.spi.ObjectClient;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
@@ -45,6 +47,10 @@ final class S3Objects implements ObjectClient {
             "InvalidTokenId",
             "TokenRefreshRequired",
             "InvalidClientTokenId");
+
+    /** What STS says of a policy or a role's name, whoever has asked. */
+    private static final Set<String> BAD_SESSION =
+            Set.of("MalformedPolicyDocument", "PackedPolicyTooLarge", "ValidationError", "InvalidParameterValue");
 
     private final S3Connection connection;
     private final S3Client s3;
@@ -200,6 +206,11 @@ final class S3Objects implements ObjectClient {
     }
 
     @Override
+    public Optional<Credentials> vend(Key folder, Credentials.Access access) {
+        return Optional.of(new FolderSessions(connection).start(folder, access));
+    }
+
+    @Override
     public Fault diagnose(Exception failure) {
         if (failure instanceof AwsServiceException refusal) {
             String code = refusal.awsErrorDetails() == null
@@ -209,7 +220,11 @@ final class S3Objects implements ObjectClient {
                 return code.equals("NoSuchKey") ? Fault.NO_OBJECT : Fault.NO_BUCKET;
             } else if (refusal.isThrottlingException() || refusal.statusCode() >= 500) {
                 return Fault.OVERLOADED;
-            } else if (BAD_CREDENTIALS.contains(code) || refusal instanceof StsException) {
+            } else if (refusal instanceof StsException
+                    && String.valueOf(refusal.getMessage()).contains("is not authorized to perform")) {
+                return Fault.NO_PERMISSION;
+            } else if (BAD_CREDENTIALS.contains(code)
+                    || (refusal instanceof StsException && !BAD_SESSION.contains(code))) {
                 return Fault.BAD_CREDENTIALS;
             }
             return refusal.statusCode() == 403 ? Fault.NO_PERMISSION : Fault.OTHER;

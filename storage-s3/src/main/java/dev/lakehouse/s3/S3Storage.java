@@ -26,7 +26,7 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 public final class S3Storage implements Storage {
     static final List<String> SCHEMES = List.of("s3", "s3a", "s3n");
 
-    private static final Pattern BUCKET = Pattern.compile("[\\w.-]+");
+    static final Pattern BUCKET = Pattern.compile("[\\w.-]+");
 
     private final String location;
     private final StoreProperties properties;
@@ -70,6 +70,11 @@ public final class S3Storage implements Storage {
     /** Takes on a role that asks for an external id. */
     public S3Storage assumeRole(String roleArn, String externalId) {
         return assumeRole(roleArn).property(AwsProperties.CLIENT_ASSUME_ROLE_EXTERNAL_ID, externalId);
+    }
+
+    /** Vends credentials for a folder as sessions of this role. The default is the role of {@link #assumeRole}. */
+    public S3Storage vendingRole(String roleArn) {
+        return property(FolderSessions.ROLE, roleArn);
     }
 
     /** Has the service encrypt every new object with this KMS key, given by its id, alias or ARN. */

@@ -26,7 +26,7 @@ import software.amazon.awssdk.services.sts.model.Credentials;
 @Tag("interop")
 class MinioTest extends S3Contract {
     private static final String ROLE = "arn:aws:iam::123456789012:role/lake";
-    private static final int PORT = withBucket(Minio.start(
+    static final int PORT = withBucket(Minio.start(
             KEY_ID,
             SECRET,
             Map.of(

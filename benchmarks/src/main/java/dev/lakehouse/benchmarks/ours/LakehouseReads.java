@@ -3,8 +3,10 @@ package dev.lakehouse.benchmarks.ours;
 import dev.lakehouse.Batch;
 import dev.lakehouse.Column;
 import dev.lakehouse.LakeTable;
+import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Row;
 import dev.lakehouse.Rows;
+import dev.lakehouse.Rule;
 import dev.lakehouse.benchmarks.data.Checksum;
 import dev.lakehouse.benchmarks.data.Queries;
 import dev.lakehouse.benchmarks.trial.ReadTrial;
@@ -25,6 +27,26 @@ final class LakehouseReads {
         return batchesOf(() -> table.scan()
                 .where(Queries.FILTER, Queries.SHIPPED_FROM, Queries.SHIPPED_BEFORE, Queries.QUANTITY_BELOW)
                 .select(Queries.FILTERED_COLUMNS.toArray(String[]::new)));
+    }
+
+    static Trial governed(Lakehouse lake, boolean byHand) {
+        String condition = Queries.FILTER
+                .replace("?", "%s")
+                .formatted(
+                        "'" + Queries.SHIPPED_FROM + "'", "'" + Queries.SHIPPED_BEFORE + "'", Queries.QUANTITY_BELOW);
+        String[] columns = Queries.FILTERED_COLUMNS.toArray(String[]::new);
+        if (byHand) {
+            LakeTable table = lake.table(LakehouseWorker.TABLE);
+            return batchesOf(() -> table.scan().where(condition).select(columns));
+        }
+        lake.governance().dropPrincipal("analyst");
+        lake.governance().createPrincipal("analyst");
+        lake.governance()
+                .add(
+                        new Rule.Member(Rule.Role.READER, "analyst"),
+                        new Rule.RowFilter(Rule.Role.READER, LakehouseWorker.TABLE, condition));
+        LakeTable table = lake.as("analyst").table(LakehouseWorker.TABLE);
+        return batchesOf(() -> table.scan().select(columns));
     }
 
     static Trial records(LakeTable table, Class<? extends Record> type) {

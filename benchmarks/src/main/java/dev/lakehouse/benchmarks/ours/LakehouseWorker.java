@@ -97,6 +97,7 @@ public final class LakehouseWorker {
             case SCAN -> LakehouseReads.batches(lake.table(TABLE));
             case SCAN_RECORDS -> LakehouseReads.records(lake.table(TABLE), data.type());
             case SCAN_FILTERED -> LakehouseReads.filtered(lake.table(TABLE));
+            case SCAN_GOVERNED -> LakehouseReads.governed(lake, Boolean.getBoolean("benchmarks.byHand"));
             case LOOKUP -> LakehouseReads.lookup(lake.table(TABLE));
             case UPSERT -> LakehouseChanges.upsert(job, lake);
             case DELETE -> LakehouseChanges.delete(job, lake);

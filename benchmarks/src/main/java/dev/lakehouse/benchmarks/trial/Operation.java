@@ -14,6 +14,7 @@ public enum Operation {
     SCAN_ARROW(Kind.READ),
     SCAN_RECORDS(Kind.READ),
     SCAN_FILTERED(Kind.READ),
+    SCAN_GOVERNED(Kind.READ),
     LOOKUP(Kind.READ),
     UPSERT(Kind.CHANGE),
     DELETE(Kind.CHANGE),

@@ -2,6 +2,7 @@ package dev.lakehouse.duckdb.query;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.NotFoundException;
+import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.metastore.Identifiers;
@@ -75,7 +76,8 @@ public final class Catalog {
     }
 
     private Optional<TableVersion> table(TableIdentifier name) {
-        return tables.computeIfAbsent(name, any -> host.tables().find(name));
+        return tables.computeIfAbsent(
+                name, any -> host.tables().find(name).map(table -> host.guard().open(Act.DESCRIBE, table)));
     }
 
     private Optional<Entry> findIgnoringCase(String name) {

@@ -34,6 +34,19 @@ public final class Queries implements AutoCloseable {
         this.deadRows = new DeadRows(database);
     }
 
+    private Queries(Queries shared, SqlEngine.Host host) {
+        this.host = host;
+        this.sandbox = new Sandbox(shared.sandbox, host.guard());
+        this.database = shared.database;
+        this.copies = shared.copies;
+        this.deadRows = shared.deadRows;
+    }
+
+    /** Returns the queries of another caller, on the same DuckDB. */
+    public Queries as(SqlEngine.Host caller) {
+        return new Queries(this, caller);
+    }
+
     /** Parses a query now, and runs it whenever its rows are read. */
     public Rows rows(Tokens query) {
         return rows(query, UnaryOperator.identity());

@@ -173,11 +173,12 @@ final class Relations {
         return select + readParquet(files.stream().map(Relations::pathOf), columns) + live;
     }
 
-    /** Only what is left of the filter makes one copy of the same files differ from another. */
+    /** Only the restriction and what is left of the filter make one copy of the same files differ from another. */
     private Path copy(TableUse use, TableReader reader, List<FileTask> files, StructType columns) {
         List<Object> key = List.of(
                 String.valueOf(use.table().metadata().uuid()),
                 use.table().metadata().property(TableProperties.DEFAULT_NAME_MAPPING, ""),
+                use.table().restriction(),
                 use.schema().asStruct(),
                 columns,
                 files.stream().allMatch(file -> file.residual().isTrue()) ? Filter.all() : use.filter(),

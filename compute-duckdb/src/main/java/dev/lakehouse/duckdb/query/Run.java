@@ -10,6 +10,7 @@ import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.Rows;
 import dev.lakehouse.ScanPlan;
 import dev.lakehouse.UnsupportedFeatureException;
+import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.column.Names;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.flow.BatchSource;
@@ -139,17 +140,21 @@ public final class Run implements AutoCloseable {
         }
         TableVersion table = found.table();
         if (suffixes.isEmpty()) {
-            TableUse use = new TableUse(table, versions.isEmpty() ? new Version.Current() : versions.get(0), names);
+            TableUse use = new TableUse(
+                    host.guard().open(Act.SCAN, table),
+                    versions.isEmpty() ? new Version.Current() : versions.get(0),
+                    names);
             tables.add(use);
             rename(reference, table.name(), files -> files.of(use));
             return use;
         }
-        Snapshot snapshot = versions.isEmpty()
-                ? null
-                : versions.get(0).pin(table.name(), table.metadata()).snapshot();
+        Snapshot snapshot =
+                versions.isEmpty() ? null : versions.get(0).pin(table).snapshot();
         Rows rows = Suffixes.metadata(
                 suffixes.get(0),
-                new Inspection(TableUse.source(table, host)),
+                new Inspection(
+                        TableUse.source(table, () -> host.guard().open(Act.INSPECT, table), host),
+                        TableUse.source(table, () -> table, host)),
                 snapshot == null ? null : snapshot.snapshotId());
         rename(
                 reference,
@@ -159,6 +164,7 @@ public final class Run implements AutoCloseable {
     }
 
     private Source bindView(ObjectNode reference, Catalog.View found) {
+        host.guard().require(Act.SCAN, dev.lakehouse.core.access.Scope.of(found.name(), found.view()));
         SQLViewRepresentation text = found.view().sqlFor(Queries.DIALECT);
         if (text == null || !text.dialect().equalsIgnoreCase(Queries.DIALECT)) {
             throw new UnsupportedFeatureException(

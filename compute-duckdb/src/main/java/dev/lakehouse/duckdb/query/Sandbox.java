@@ -3,6 +3,8 @@ package dev.lakehouse.duckdb.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.NotFoundException;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.flow.Failures;
@@ -46,13 +48,22 @@ final class Sandbox {
     private static final Pattern FILE_NAME =
             Pattern.compile("(?is).*\\.(?:(parquet)|(csv|tsv|txt)|json|jsonl|ndjson)(?:\\.gz)?");
 
+    private final Guard guard;
     private final List<Path> allowed;
     private final List<Path> closed;
 
     /** As it is spelled and as it really is, unless it is remote. */
     private final List<Path> warehouse;
 
+    Sandbox(Sandbox shared, Guard guard) {
+        this.guard = guard;
+        this.allowed = shared.allowed;
+        this.closed = shared.closed;
+        this.warehouse = shared.warehouse;
+    }
+
     Sandbox(SqlEngine.Host host) {
+        this.guard = host.guard();
         this.allowed =
                 host.compute().readableFolders().stream().map(Sandbox::real).toList();
         Directory directory = host.tables().directory();
@@ -144,6 +155,7 @@ final class Sandbox {
     }
 
     private Path readable(String location) {
+        guard.require(Act.USE_FILES);
         if (!LocalPaths.isLocal(location) || location.indexOf('\0') >= 0) {
             throw refused(Display.brief(location) + ", which is not on this machine");
         }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
@@ -32,7 +33,7 @@ final class TableUse implements Source {
     TableUse(TableVersion table, Version version, Set<String> names) {
         this.table = table;
         this.version = version;
-        this.pinned = version.pin(table.name(), table.metadata());
+        this.pinned = version.pin(table);
         this.names = names;
     }
 
@@ -98,14 +99,11 @@ final class TableUse implements Source {
 
     /** Returns the scan that has the same filter. */
     LakeScan scan(SqlEngine.Host host) {
-        return new TableScan(source(table, host)).at(version).where(filter());
+        return new TableScan(source(table, () -> table, host)).at(version).where(filter());
     }
 
-    static TableScan.Source source(TableVersion table, SqlEngine.Host host) {
+    static TableScan.Source source(TableVersion table, Supplier<TableVersion> opened, SqlEngine.Host host) {
         return new TableScan.Source(
-                table.name().toString(),
-                () -> table,
-                host.reads(),
-                host.writes().rows());
+                table.name().toString(), opened, host.reads(), host.writes().rows());
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.Commit;
 import dev.lakehouse.Filter;
+import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.change.Changing;
 import dev.lakehouse.core.change.ComputedChange;
 import dev.lakehouse.core.change.ComputedChange.Action;
@@ -52,14 +53,17 @@ record ChangeQuery(
                 .changing(branch.table(), branch.name(), Tokens.of(with + "SELECT true FROM " + from))) {
             filter = run.isJustFilter() ? run.targetFilter() : null;
         }
-        return filter != null ? context.writes(branch).delete(filter) : run("delete from", TableProperties.DELETE_MODE);
+        return filter != null
+                ? context.writes(branch).delete(filter)
+                : run(Act.DELETE, "delete from", TableProperties.DELETE_MODE);
     }
 
-    Commit run(String verb, String modeProperty) {
+    Commit run(Act act, String verb, String modeProperty) {
         SqlEngine.Host host = context.host();
         WriteOptions options = new WriteOptions(branch.name(), null, null);
         Changing call = new Changing(
-                host.reads(), new Target(host.writes(), branch.table().with(options), options));
+                host.reads(),
+                new Target(host.writes(), host.guard().open(act, branch.table()).with(options), options));
         return ComputedChange.run(call, verb, modeProperty, this::against);
     }
 

@@ -2,6 +2,7 @@ package dev.lakehouse.duckdb.statement;
 
 import dev.lakehouse.Commit;
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.change.ComputedChange.Action;
 import dev.lakehouse.duckdb.query.Run;
 import dev.lakehouse.duckdb.statement.ChangeQuery.Clause;
@@ -77,7 +78,7 @@ final class RowChanges {
                         target.reference() + others,
                         where(),
                         List.of(new Clause(ChangeQuery.ALWAYS, Action.UPDATE, values)))
-                .run("update", TableProperties.UPDATE_MODE);
+                .run(Act.UPDATE, "update", TableProperties.UPDATE_MODE);
     }
 
     Commit merge() {
@@ -98,7 +99,7 @@ final class RowChanges {
                 : sides.contains("target") ? "RIGHT" : "INNER";
         String from = "(SELECT *, true AS " + HAS_SOURCE + " FROM " + source.sql() + ") AS " + alias + " " + join
                 + " JOIN " + target.reference() + " ON " + on;
-        return query(target, from, "", clauses).run("merge into", TableProperties.MERGE_MODE);
+        return query(target, from, "", clauses).run(Act.MERGE, "merge into", TableProperties.MERGE_MODE);
     }
 
     private ChangeQuery query(Target target, String from, String where, List<Clause> clauses) {

@@ -120,7 +120,7 @@ record Show(Context context, Tokens tokens) {
         Tokens name = tokens.copy();
         Catalog.Entry entry = context.require(lastName());
         if (entry instanceof Catalog.Table table && table.suffixes().isEmpty()) {
-            return table.table().metadata().schema();
+            return table.table().restriction().visible(table.table().metadata().schema());
         }
         return entry instanceof Catalog.View found
                 ? found.view().schema()

@@ -24,7 +24,16 @@ public final class Statements implements SqlEngine {
     private final Context context;
 
     public Statements(Host host) {
-        this.context = new Context(host, new Queries(host));
+        this(host, new Queries(host));
+    }
+
+    private Statements(Host host, Queries queries) {
+        this.context = new Context(host, queries);
+    }
+
+    @Override
+    public SqlEngine as(Host caller) {
+        return new Statements(caller, context.queries().as(caller));
     }
 
     @Override

@@ -225,7 +225,8 @@ final class Attempt {
         if (!rewritten.isEmpty()) {
             SupportedTypes.check(schema().columns());
         }
-        return reader.read(rewritten, TableWriter.withLineage(table.metadata()).asStruct());
+        return reader.readUnmasked(
+                rewritten, TableWriter.withLineage(table.metadata()).asStruct());
     }
 
     private List<DeleteWriter.DeadRows> deadRows() {

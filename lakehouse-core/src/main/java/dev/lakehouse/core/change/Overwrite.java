@@ -73,7 +73,8 @@ public final class Overwrite {
     }
 
     static Function<Attempt.View, List<FileTask>> matching(Filter filter, TableVersion table) {
-        Condition condition = Binder.bind(filter, table.metadata().schema().asStruct());
+        Condition condition = Binder.bind(
+                filter, table.restriction().visible(table.metadata().schema()).asStruct());
         return view -> view.plan(condition);
     }
 }

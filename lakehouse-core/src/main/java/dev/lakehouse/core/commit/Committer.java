@@ -122,7 +122,8 @@ final class Committer {
                         table.name(),
                         table.exists() ? directory.reload(table.name(), table.metadata()) : table.metadata(),
                         syncs,
-                        timeline))
+                        timeline,
+                        table.author()))
                 .toList();
         try {
             T result = change.apply(drafts);

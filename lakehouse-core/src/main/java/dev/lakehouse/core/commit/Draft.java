@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -23,6 +24,7 @@ final class Draft implements TableOperations {
     private final TableMetadata start;
     private final PendingSyncs syncs;
     private final Timeline timeline;
+    private final @Nullable String author;
     private final Queue<String> written = new ConcurrentLinkedQueue<>();
     private final Queue<Long> reservedSnapshotIds = new ArrayDeque<>();
     private volatile TableMetadata current;
@@ -31,10 +33,11 @@ final class Draft implements TableOperations {
     private @Nullable TableMetadata published;
 
     Draft(TableIdentifier name, TableMetadata start, Store storage) {
-        this(name, start, PendingSyncs.none(storage), Timeline.SYSTEM);
+        this(name, start, PendingSyncs.none(storage), Timeline.SYSTEM, null);
     }
 
-    Draft(TableIdentifier name, TableMetadata start, PendingSyncs syncs, Timeline timeline) {
+    Draft(TableIdentifier name, TableMetadata start, PendingSyncs syncs, Timeline timeline, @Nullable String author) {
+        this.author = author;
         this.timeline = timeline;
         this.name = name;
         this.start = start;
@@ -56,6 +59,14 @@ final class Draft implements TableOperations {
 
     PendingSyncs syncs() {
         return syncs;
+    }
+
+    /** Puts the author's name into the summary of a snapshot. */
+    <T extends SnapshotUpdate<?>> T signed(T update) {
+        if (author != null) {
+            update.set(Tables.AUTHOR, author);
+        }
+        return update;
     }
 
     /** Notes that the changes rest on what was read from the table, and not only on what they touch. */

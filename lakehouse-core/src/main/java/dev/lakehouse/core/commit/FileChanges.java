@@ -73,7 +73,7 @@ public record FileChanges(
         update.scanManifestsWith(CallingThread.EXECUTOR);
         update.writeManifestsWith(CallingThread.EXECUTOR, 1);
         update.toBranch(branch);
-        update.commit();
+        draft.signed(update).commit();
         OptionalLong before = SnapshotFiles.countDataFiles(manifests);
         OptionalLong after = SnapshotFiles.countDataFiles(manifests(draft, branch));
         // Rewriting a manifest that is cut off would make the loss of its files permanent.

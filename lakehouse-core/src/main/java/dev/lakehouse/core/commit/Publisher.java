@@ -35,7 +35,11 @@ final class Publisher {
     }
 
     Optional<TableMetadata> load(TableIdentifier name) {
-        Optional<String> location = pointers.find(name);
+        return load(name, pointers.find(name));
+    }
+
+    Optional<TableMetadata> load(TableIdentifier name, Optional<String> pointer) {
+        Optional<String> location = pointer;
         while (true) {
             try {
                 return location.map(files::read);

@@ -24,7 +24,7 @@ public final class RequestedCommit {
 
     /** Can stop each table's change, by throwing. It is asked again for each attempt. */
     public interface Check {
-        /** Looks at a table that exists, before the change is applied. */
+        /** Looks at a table that exists, before the change is so much as compared with it. */
         void before(UpdateTableRequest change, TableMetadata base);
 
         /** {@code base} is null for a new table. */
@@ -75,10 +75,10 @@ public final class RequestedCommit {
     /** What the client got wrong is not thrown as a {@link CommitFailedException}, because another attempt here would not help. */
     private TableMetadata next(UpdateTableRequest change, @Nullable TableMetadata base) {
         try {
-            change.requirements().forEach(requirement -> requirement.validate(base));
             if (base != null) {
                 check.before(change, base);
             }
+            change.requirements().forEach(requirement -> requirement.validate(base));
             TableMetadata next = apply(change.updates(), base);
             check.after(change, base, next);
             return next;
@@ -99,7 +99,9 @@ public final class RequestedCommit {
                             .orElseGet(TableMetadata::buildFromEmpty);
             updates.forEach(update -> update.applyTo(builder));
             TableMetadata next = builder.build();
-            if (base != null && base.uuid() != null && !base.uuid().equals(next.uuid())) {
+            if (next == null) {
+                throw new IllegalArgumentException("A new table needs a schema");
+            } else if (base != null && base.uuid() != null && !base.uuid().equals(next.uuid())) {
                 throw new IllegalArgumentException("A table keeps its UUID");
             }
             return next;

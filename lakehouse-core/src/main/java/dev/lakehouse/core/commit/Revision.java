@@ -75,14 +75,14 @@ public final class Revision {
         RewriteManifests rewrite = table().rewriteManifests().scanManifestsWith(CallingThread.EXECUTOR);
         removed.forEach(rewrite::deleteManifest);
         added.forEach(rewrite::addManifest);
-        rewrite.commit();
+        draft.signed(rewrite).commit();
     }
 
     /** Adds a snapshot without rows to a table that has no current one, and returns its id. No ref points to it yet. */
     public long addEmptySnapshot() {
         long id = draft.newSnapshotId();
         draft.reserveSnapshotId(id);
-        table().newFastAppend()
+        draft.signed(table().newFastAppend())
                 .stageOnly()
                 .scanManifestsWith(CallingThread.EXECUTOR)
                 .writeManifestsWith(CallingThread.EXECUTOR, 1)

@@ -3,6 +3,7 @@ package dev.lakehouse.core.commit;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.change.Update;
 import dev.lakehouse.core.flow.Workers;
+import dev.lakehouse.core.metastore.AuditTable;
 import dev.lakehouse.core.metastore.CatalogRecord;
 import dev.lakehouse.core.metastore.Database;
 import dev.lakehouse.core.metastore.JobBoard;
@@ -13,6 +14,7 @@ import dev.lakehouse.core.metastore.Pointers;
 import dev.lakehouse.core.metastore.Principals;
 import dev.lakehouse.core.metastore.Receipts;
 import dev.lakehouse.core.metastore.Reservations;
+import dev.lakehouse.core.metastore.RuleTable;
 import dev.lakehouse.core.storage.LocalPaths;
 import dev.lakehouse.core.storage.PendingSyncs;
 import dev.lakehouse.spi.LakehouseSettings;
@@ -94,12 +96,12 @@ public final class SqlDirectory implements Directory {
 
     @Override
     public boolean exists(TableIdentifier name) {
-        return locationOf(name).isPresent();
+        return pointers.find(name).isPresent();
     }
 
-    /** Returns where a table's current metadata is, without reading it. */
-    public Optional<String> locationOf(TableIdentifier name) {
-        return pointers.find(name);
+    /** Loads a table whose pointer has just been read. */
+    public Optional<TableMetadata> load(TableIdentifier name, Optional<String> location) {
+        return publisher.load(name, location);
     }
 
     @Override
@@ -201,6 +203,14 @@ public final class SqlDirectory implements Directory {
     @Override
     public boolean hasPrincipals() {
         return !principals().all().isEmpty();
+    }
+
+    public RuleTable rules() {
+        return new RuleTable(database, name());
+    }
+
+    public AuditTable audit() {
+        return new AuditTable(database, name());
     }
 
     public Receipts receipts() {

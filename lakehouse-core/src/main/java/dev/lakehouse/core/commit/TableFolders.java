@@ -1,10 +1,14 @@
 package dev.lakehouse.core.commit;
 
+import dev.lakehouse.InvalidInputException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,9 @@ public final class TableFolders {
 
     private static final int MAX_NAME = 100;
     private static final int SUFFIX_DIGITS = 12;
+
+    /** The last two levels of a folder that {@link #unique} has made. */
+    private static final Pattern UNIQUE = Pattern.compile("/[\\w.-]+/[\\w.-]+-[0-9a-f]{" + SUFFIX_DIGITS + "}(?=/|$)");
 
     private TableFolders() {}
 
@@ -47,5 +54,39 @@ public final class TableFolders {
     private static String safe(String name) {
         String safe = name.replaceAll("[^\\w.-]", "_");
         return safe.substring(0, Math.min(safe.length(), MAX_NAME));
+    }
+
+    /** Tells whether a property's value says where files are. */
+    public static boolean isNamedBy(String property) {
+        return PROPERTIES.contains(property)
+                || property.equals(TableProperties.WRITE_LOCATION_PROVIDER_IMPL)
+                || property.equals(AddedFiles.LOG);
+    }
+
+    /**
+     * Refuses a file in the folder that this library made for another table. Whoever may write one table's manifests could otherwise have the
+     * lakehouse read any other's rows for them. A table that has adopted files, or has another folder, took a wider privilege to make.
+     */
+    public static void checkNotAnothers(TableVersion table, String file) {
+        TableMetadata metadata = table.metadata();
+        String home = metadata.location();
+        if (file.startsWith(home) && file.startsWith("/", home.length()) && !file.contains("/..")) {
+            return;
+        }
+        // A confined store refuses here, which also covers what a cache or the SQL engine would read without it.
+        table.io().newInputFile(file);
+        String own = table.io().canonical(home);
+        String warehouse = own.replaceFirst("/[^/]*/[^/]*$", "");
+        String location = table.io().canonical(file);
+        Matcher folder = UNIQUE.matcher(location);
+        if (UNIQUE.matcher(own.substring(warehouse.length())).matches()
+                && metadata.properties().keySet().stream().noneMatch(TableFolders::isNamedBy)
+                && location.startsWith(warehouse)
+                && folder.region(warehouse.length(), location.length()).lookingAt()
+                && !location.substring(0, folder.end()).equals(own)) {
+            throw new InvalidInputException(
+                    "Table " + table.name()
+                            + " lists a file that lies in the folder of another table, and so is not read. Roll it back, and copy the rows instead.");
+        }
     }
 }

@@ -3,13 +3,18 @@ package dev.lakehouse.core.commit;
 import dev.lakehouse.Commit;
 import dev.lakehouse.CommitUnknownException;
 import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.restriction.Restriction;
+import dev.lakehouse.core.storage.ConfinedStore;
 import dev.lakehouse.spi.Store;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One table as it stood at some moment, or as it is about to be created, and the way to change it. A change that fails
@@ -20,8 +25,22 @@ public final class TableVersion {
     private final TableMetadata metadata;
     private final Store io;
     private final Destination destination;
+    private final @Nullable String author;
+    private final Restriction restriction;
 
     TableVersion(TableIdentifier name, TableMetadata metadata, Store io, Destination destination) {
+        this(name, metadata, io, destination, null, Restriction.NONE);
+    }
+
+    private TableVersion(
+            TableIdentifier name,
+            TableMetadata metadata,
+            Store io,
+            Destination destination,
+            @Nullable String author,
+            Restriction restriction) {
+        this.author = author;
+        this.restriction = restriction;
         this.name = name;
         this.metadata = metadata;
         this.io = io;
@@ -38,6 +57,32 @@ public final class TableVersion {
 
     public Store io() {
         return io;
+    }
+
+    /** Returns this version in a caller's hands: its snapshots bear that name, and it is read under that restriction. */
+    public TableVersion by(@Nullable String caller, Restriction hidden) {
+        return new TableVersion(name, metadata, io, destination, caller, hidden);
+    }
+
+    /**
+     * Returns this version for reading on behalf of principals. They can write any path into a manifest, and would otherwise have it read with this
+     * process's credentials.
+     *
+     * @param named what may be read beside the warehouse and the table's folders
+     */
+    public TableVersion confined(Directory directory, List<String> named) {
+        List<String> places = new ArrayList<>(named);
+        places.add(directory.warehouse());
+        TableFolders.of(metadata.location(), metadata.properties()).forEach(places::add);
+        return at(metadata, new ConfinedStore(io, places, directory.ownFiles()));
+    }
+
+    public @Nullable String author() {
+        return author;
+    }
+
+    public Restriction restriction() {
+        return restriction;
     }
 
     boolean exists() {
@@ -96,7 +141,7 @@ public final class TableVersion {
     }
 
     public TableVersion at(TableMetadata other, Store files) {
-        return new TableVersion(name, other, files, destination);
+        return new TableVersion(name, other, files, destination, author, restriction);
     }
 
     /** Returns the version that a write goes to, with any columns that it adds. It checks that the branch can be written. */

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the tables of one catalog, and brings new ones into it. */
 public final class Tables {
+    /** The entry of a snapshot's summary that says who made it. */
+    public static final String AUTHOR = "lakehouse.principal";
 
     /** Iceberg's own four retries, far apart, lose commits under a handful of writers. These reach every engine. */
     public static final Map<String, String> DEFAULT_PROPERTIES = Map.of(
@@ -51,7 +53,7 @@ public final class Tables {
     private final Committer committer;
     private final Destination metastore = new Direct();
 
-    /** By the table's name, UUID and branch, so that an append never joins those to a namesake. */
+    /** By the table's name, UUID and branch and the author, so that an append never joins those to a namesake. */
     private final Cache<List<Object>, AppendQueue> queues = Caches.whileInUse();
 
     public Tables(Directory directory, Store store, Workers workers, Timeline timeline, Events events) {
@@ -131,8 +133,8 @@ public final class Tables {
         return committer.timeline();
     }
 
-    public Transaction newTransaction() {
-        return new Transaction(this, committer);
+    public Transaction newTransaction(@Nullable String author) {
+        return new Transaction(this, committer, author);
     }
 
     public Store io() {
@@ -162,7 +164,8 @@ public final class Tables {
                             List.of(
                                     table.name(),
                                     String.valueOf(table.metadata().uuid()),
-                                    write.options().branch()),
+                                    write.options().branch(),
+                                    Optional.ofNullable(table.author())),
                             any -> new AppendQueue(committer))
                     .append(table, write);
         }

@@ -6,6 +6,7 @@ import dev.lakehouse.CommitUnknownException;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakehouseException;
 import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.restriction.Restriction;
 import dev.lakehouse.core.storage.PendingSyncs;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,6 +21,7 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects changes to several tables, and commits them in one swap. If another writer gets in first, the changes are
@@ -28,10 +30,12 @@ import org.apache.iceberg.catalog.TableIdentifier;
 public final class Transaction {
     private final Tables tables;
     private final Committer committer;
+    private final @Nullable String author;
     private final Map<TableIdentifier, Member> members = new LinkedHashMap<>();
     private boolean ended;
 
-    Transaction(Tables tables, Committer committer) {
+    Transaction(Tables tables, Committer committer, @Nullable String author) {
+        this.author = author;
         this.tables = tables;
         this.committer = committer;
     }
@@ -39,7 +43,8 @@ public final class Transaction {
     /** Returns a table with this transaction's changes so far. */
     public synchronized TableVersion version(TableIdentifier name) {
         checkOpen();
-        Member member = members.computeIfAbsent(name, any -> new Member(tables.latest(name)));
+        Member member = members.computeIfAbsent(
+                name, any -> new Member(tables.latest(name).by(author, Restriction.NONE)));
         return new TableVersion(name, member.working.current(), committer.io(), member);
     }
 
@@ -118,7 +123,8 @@ public final class Transaction {
                     pinned.metadata(),
                     PendingSyncs.none(
                             tables.operations(pinned.name(), pinned.metadata()).io()),
-                    tables.timeline());
+                    tables.timeline(),
+                    pinned.author());
         }
 
         @Override
@@ -139,7 +145,8 @@ public final class Transaction {
         public Commit change(TableVersion table, String action, Function<TableVersion, Write> attempt) {
             synchronized (Transaction.this) {
                 readRows = true;
-                return attempt.apply(version(table.name())).commit(write -> stage(action, write));
+                return attempt.apply(version(table.name()).by(table.author(), table.restriction()))
+                        .commit(write -> stage(action, write));
             }
         }
 

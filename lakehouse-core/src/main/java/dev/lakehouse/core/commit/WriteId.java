@@ -11,7 +11,7 @@ import java.util.OptionalLong;
  * are a table property, which changes in the same commit as the rows and outlives the snapshots.
  */
 public record WriteId(String writer, long sequence) {
-    private static final String PROPERTY_PREFIX = "lakehouse.writer.";
+    public static final String PROPERTY_PREFIX = "lakehouse.writer.";
     private static final int MAX_WRITER_LENGTH = 200;
 
     /** Checks the values. */

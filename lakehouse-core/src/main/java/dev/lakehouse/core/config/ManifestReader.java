@@ -58,12 +58,11 @@ final class ManifestReader {
     }
 
     private Optional<Plan> plan(Node document) {
-        return document.get("depot").isGiven()
-                ? depot(document.get("depot"))
-                : lakehouse(document.get("spec").get("iceberg"));
+        return document.get("depot").isGiven() ? depot(document.get("depot")) : lakehouse(document.get("spec"));
     }
 
-    private Optional<Plan> lakehouse(Node iceberg) {
+    private Optional<Plan> lakehouse(Node spec) {
+        Node iceberg = spec.get("iceberg");
         Node metastore = iceberg.get("metastore");
         Node storage = iceberg.get("storage");
         return plan(
@@ -72,7 +71,7 @@ final class ManifestReader {
                         storage.get("type"), storage, secrets.find(storage.get("secret")), metastore.get("hadoopConf")),
                 metastore.get("catalogName").text().orElse(null),
                 false,
-                Upkeep.read(iceberg));
+                Upkeep.read(spec));
     }
 
     private Optional<Plan> depot(Node depot) {

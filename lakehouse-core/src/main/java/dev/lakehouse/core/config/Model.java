@@ -122,7 +122,7 @@ final class Model {
             optional("compute", TEXT).about(KUBERNETES),
             optional("logLevel", oneOf("TRACE", "DEBUG", "INFO", "WARN", "WARNING", "ERROR"))
                     .about(KUBERNETES),
-            optional("runAsUser", TEXT).about(UNUSED),
+            optional("runAsUser", TEXT).about("The name that is recorded on what this lakehouse writes."),
             required(
                     "iceberg",
                     block(

@@ -6,11 +6,15 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a manifest says about the job queue's workers and automatic maintenance. */
-public record Upkeep(@Nullable Integer workers, @Nullable MaintenancePolicy policy) {
-    static final Upkeep UNSAID = new Upkeep(null, null);
+/** What a manifest says about the running lakehouse: its name, its workers and automatic maintenance. */
+public record Upkeep(
+        @Nullable Integer workers,
+        @Nullable MaintenancePolicy policy,
+        @Nullable String runAs) {
+    static final Upkeep UNSAID = new Upkeep(null, null, null);
 
-    static Upkeep read(Node iceberg) {
+    static Upkeep read(Node spec) {
+        Node iceberg = spec.get("iceberg");
         Node block = iceberg.get("maintenance");
         MaintenancePolicy defaults = MaintenancePolicy.defaults();
         MaintenancePolicy policy = defaults.compacts(
@@ -24,7 +28,8 @@ public record Upkeep(@Nullable Integer workers, @Nullable MaintenancePolicy poli
                         .text()
                         .map(Integer::parseInt)
                         .orElse(null),
-                block.get("enabled").text().filter(Boolean::parseBoolean).isPresent() ? policy : null);
+                block.get("enabled").text().filter(Boolean::parseBoolean).isPresent() ? policy : null,
+                spec.get("runAsUser").text().orElse(null));
     }
 
     private static @Nullable Duration period(Node node, @Nullable Duration otherwise) {
@@ -37,6 +42,7 @@ public record Upkeep(@Nullable Integer workers, @Nullable MaintenancePolicy poli
 
     void applyTo(Lakehouse.Builder builder) {
         Optional.ofNullable(workers).ifPresent(builder::workers);
+        Optional.ofNullable(runAs).ifPresent(builder::runAs);
         Optional.ofNullable(policy).ifPresent(builder::automaticMaintenance);
     }
 }

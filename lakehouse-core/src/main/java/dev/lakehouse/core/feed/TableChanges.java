@@ -100,8 +100,9 @@ public final class TableChanges extends BatchRows implements LakeChanges {
 
     private Version.Pinned pinEnd(TableVersion table) {
         return end.equals(new Version.AtSnapshot(UNWRITTEN))
-                ? new Version.Pinned(null, table.metadata().schema())
-                : end.pin(table.name(), table.metadata());
+                ? new Version.Pinned(
+                        null, table.restriction().visible(table.metadata().schema()))
+                : end.pin(table);
     }
 
     private Schema output(Schema table) {
@@ -136,7 +137,7 @@ public final class TableChanges extends BatchRows implements LakeChanges {
     private List<Snapshot> commits(TableVersion table, @Nullable Snapshot last) {
         Snapshot before = isFromBeginning(table.metadata())
                 ? null
-                : requireNonNull(start).pin(table.name(), table.metadata()).snapshot();
+                : requireNonNull(start).pin(table).snapshot();
         Deque<Snapshot> commits = new ArrayDeque<>();
         for (Long id = last == null ? null : last.snapshotId();
                 !Objects.equals(id, before == null ? null : before.snapshotId());

@@ -8,6 +8,7 @@ import dev.lakehouse.CommitUnknownException;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakehouseException;
 import dev.lakehouse.NotFoundException;
+import dev.lakehouse.PermissionDeniedException;
 import dev.lakehouse.StorageException;
 import dev.lakehouse.UnsupportedFeatureException;
 import java.util.concurrent.CompletionException;
@@ -17,6 +18,7 @@ import java.util.function.Supplier;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NoSuchViewException;
@@ -84,6 +86,8 @@ public final class Failures {
             return new NotFoundException(sentence(e), e);
         } else if (e instanceof org.apache.iceberg.exceptions.AlreadyExistsException) {
             return new AlreadyExistsException(sentence(e), e);
+        } else if (e instanceof ForbiddenException) {
+            return new PermissionDeniedException(sentence(e).replaceFirst("^Forbidden: ", ""));
         } else if (e instanceof BadRequestException) {
             return new InvalidInputException(sentence(e).replaceFirst("^Malformed request: ", ""), e);
         } else if (e instanceof ValidationException

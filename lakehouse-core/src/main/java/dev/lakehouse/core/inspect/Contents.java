@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 record Contents(TableVersion table, @Nullable Snapshot snapshot, Schema schema) {
     static Contents of(TableVersion table, Version version) {
         table.read(metadata -> List.of(metadata.refs(), metadata.currentSchemaId()));
-        Version.Pinned pinned = version.pin(table.name(), table.metadata());
+        Version.Pinned pinned = version.pin(table);
         return new Contents(table, pinned.snapshot(), pinned.schema());
     }
 

@@ -18,33 +18,36 @@ public final class Inspection implements TableInspection {
     private static final Version CURRENT = new Version.Current();
 
     private final TableScan.Source source;
+    private final TableScan.Source outline;
 
-    public Inspection(TableScan.Source source) {
+    /** {@code outline} serves the listings that tell nothing about rows. */
+    public Inspection(TableScan.Source source, TableScan.Source outline) {
+        this.outline = outline;
         this.source = source;
     }
 
     public List<MetadataVersion> versions() {
-        return MetadataLogRow.versions(source.latest().get());
+        return MetadataLogRow.versions(outline.latest().get());
     }
 
     @Override
     public Rows snapshots() {
-        return records("snapshots", SnapshotRow.class, SnapshotRow::all);
+        return records(source, "snapshots", SnapshotRow.class, SnapshotRow::all);
     }
 
     @Override
     public Rows history() {
-        return records("history", HistoryRow.class, HistoryRow::all);
+        return records(outline, "history", HistoryRow.class, HistoryRow::all);
     }
 
     @Override
     public Rows refs() {
-        return records("refs", RefRow.class, RefRow::all);
+        return records(outline, "refs", RefRow.class, RefRow::all);
     }
 
     @Override
     public Rows metadataLog() {
-        return records("metadata log", MetadataLogRow.class, MetadataLogRow::all);
+        return records(outline, "metadata log", MetadataLogRow.class, MetadataLogRow::all);
     }
 
     @Override
@@ -58,7 +61,7 @@ public final class Inspection implements TableInspection {
     }
 
     private Rows manifests(Version version) {
-        return records("manifests", ManifestRow.class, table -> ManifestRow.all(Contents.of(table, version)));
+        return records(source, "manifests", ManifestRow.class, table -> ManifestRow.all(Contents.of(table, version)));
     }
 
     @Override
@@ -90,7 +93,8 @@ public final class Inspection implements TableInspection {
                 source, "partitions", table -> new PartitionListing(source, Contents.of(table, version)));
     }
 
-    private <T> Rows records(String what, Class<T> type, Function<TableVersion, List<T>> rows) {
+    private static <T> Rows records(
+            TableScan.Source source, String what, Class<T> type, Function<TableVersion, List<T>> rows) {
         return new MetadataRows(source, what, table -> new Listing() {
             @Override
             public Schema schema() {

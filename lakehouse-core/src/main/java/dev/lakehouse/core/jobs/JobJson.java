@@ -35,6 +35,7 @@ import dev.lakehouse.MaintenanceResult.Statistics;
 import dev.lakehouse.MaintenanceResult.Verified;
 import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.filter.FilterJson;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.adopt.AddFiles;

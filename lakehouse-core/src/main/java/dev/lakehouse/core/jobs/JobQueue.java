@@ -2,13 +2,9 @@ package dev.lakehouse.core.jobs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakehouse.InvalidInputException;
-import dev.lakehouse.Job;
 import dev.lakehouse.JobStatus;
 import dev.lakehouse.JobTiming;
-import dev.lakehouse.Jobs;
 import dev.lakehouse.MaintenancePolicy;
-import dev.lakehouse.MaintenanceResult;
-import dev.lakehouse.NotFoundException;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.flow.Events;
@@ -19,7 +15,6 @@ import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.JobTable;
 import dev.lakehouse.spi.LakehouseSettings;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -27,8 +22,8 @@ import java.util.function.Function;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Jobs} of one lakehouse. It starts no thread until there is something for one to do. */
-public final class JobQueue implements Jobs, AutoCloseable {
+/** The job queue of one lakehouse, and its workers. It starts no thread until there is something for one to do. */
+public final class JobQueue implements AutoCloseable {
     private final LakehouseSettings settings;
     private final Directory directory;
     private final Events events;
@@ -94,8 +89,7 @@ public final class JobQueue implements Jobs, AutoCloseable {
         return parts;
     }
 
-    @Override
-    public synchronized void startWorkers() {
+    synchronized void startWorkers() {
         startAnyWorkers();
         if (table().isEmpty()) {
             throw workersAreTheServers();
@@ -125,13 +119,13 @@ public final class JobQueue implements Jobs, AutoCloseable {
         }
     }
 
-    public <R extends MaintenanceResult> Job<R> submit(Subject subject, Operation<R> operation) {
+    public long submit(Subject subject, Operation<?> operation) {
         Parts queue = parts();
         operation.check(subject);
         long id = queue.board().submit(queue.json().request(subject.table(), operation));
         startAnyWorkers();
         wakeWorkers();
-        return new QueuedJob<>(this, id);
+        return id;
     }
 
     /** Returns the new job's id, if there is one. */
@@ -152,20 +146,8 @@ public final class JobQueue implements Jobs, AutoCloseable {
         return parts().json().requested(operation, options);
     }
 
-    @Override
-    public List<JobStatus> list() {
-        return board().list().stream().map(parts().json()::status).toList();
-    }
-
-    @Override
-    public Job<MaintenanceResult> get(long id) {
-        return new QueuedJob<>(this, status(id).id());
-    }
-
-    JobStatus status(long id) {
-        return board().find(id)
-                .map(parts().json()::status)
-                .orElseThrow(() -> new NotFoundException("There is no job " + id + "."));
+    JobStatus status(JobBoard.Entry job) {
+        return parts().json().status(job);
     }
 
     boolean cancel(long id) {

@@ -14,11 +14,11 @@ import java.util.Optional;
 final class QueuedJob<R extends MaintenanceResult> implements Job<R> {
     private static final long MAX_PAUSE_MILLIS = 200;
 
-    private final JobQueue queue;
+    private final GuardedJobs jobs;
     private final long id;
 
-    QueuedJob(JobQueue queue, long id) {
-        this.queue = queue;
+    QueuedJob(GuardedJobs jobs, long id) {
+        this.jobs = jobs;
         this.id = id;
     }
 
@@ -29,7 +29,7 @@ final class QueuedJob<R extends MaintenanceResult> implements Job<R> {
 
     @Override
     public JobStatus status() {
-        return queue.status(id);
+        return jobs.queue().status(jobs.entry(id));
     }
 
     @Override
@@ -48,7 +48,7 @@ final class QueuedJob<R extends MaintenanceResult> implements Job<R> {
             if (waited.compareTo(limit) >= 0) {
                 return Optional.empty();
             }
-            queue.startAnyWorkers();
+            jobs.queue().startAnyWorkers();
             try {
                 // Looking after a tenth of the time so far adds at most a tenth to the wait.
                 Thread.sleep(Math.min(MAX_PAUSE_MILLIS, 1 + waited.toMillis() / 10));
@@ -75,7 +75,7 @@ final class QueuedJob<R extends MaintenanceResult> implements Job<R> {
 
     @Override
     public boolean cancel() {
-        return queue.cancel(id);
+        return jobs.queue().cancel(jobs.entry(id).status().id());
     }
 
     @Override

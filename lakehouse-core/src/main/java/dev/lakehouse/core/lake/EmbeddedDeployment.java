@@ -3,6 +3,8 @@ package dev.lakehouse.core.lake;
 import dev.lakehouse.Deployment;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.UnsupportedFeatureException;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.access.Scope;
 import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.commit.SqlDirectory;
 import dev.lakehouse.core.maintenance.Subject;
@@ -17,6 +19,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 record EmbeddedDeployment(Parts parts) implements Deployment {
     @Override
     public Status status() {
+        parts.guard().require(Act.ADMINISTER);
         Directory directory = parts.directory();
         return parts.call(
                 "look at the metastore",
@@ -34,6 +37,7 @@ record EmbeddedDeployment(Parts parts) implements Deployment {
     public void delete() {
         if (parts.directory() instanceof SqlDirectory sql) {
             parts.checkWritable();
+            parts.guard().requireToGovern(Act.ADMINISTER, Scope.LAKEHOUSE, "delete the lakehouse", "lakehouse");
             parts.run("delete the lakehouse", sql::deleteRecords);
         }
     }
@@ -45,6 +49,7 @@ record EmbeddedDeployment(Parts parts) implements Deployment {
                     "This is a connection to a REST catalog, and cannot purge the lakehouse behind it. Purge single tables, or use the server's own manifest.");
         }
         parts.checkWritable();
+        parts.guard().requireToGovern(Act.USE_ICEBERG, Scope.LAKEHOUSE, "purge the lakehouse", "lakehouse");
         Purged purged = parts.call("purge the lakehouse", this::purgeTables);
         parts.run("purge the lakehouse", () -> {
             parts.views().all().forEach(parts.views()::drop);

@@ -12,8 +12,20 @@ import dev.lakehouse.LakeLoad;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.LakeTransaction;
 import dev.lakehouse.Lakehouse;
+import dev.lakehouse.NotFoundException;
 import dev.lakehouse.Rows;
+import dev.lakehouse.Securable;
 import dev.lakehouse.TableBuilder;
+import dev.lakehouse.UnsupportedFeatureException;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.access.Authority;
+import dev.lakehouse.core.access.Guard;
+import dev.lakehouse.core.access.GuardedNames;
+import dev.lakehouse.core.access.Scope;
+import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.commit.ServedDirectory;
+import dev.lakehouse.core.governance.RestGovernance;
+import dev.lakehouse.core.governance.StoredGovernance;
 import dev.lakehouse.core.jdbc.JdbcQuery;
 import dev.lakehouse.core.jdbc.JdbcResult;
 import dev.lakehouse.core.load.Load;
@@ -40,9 +52,45 @@ final class EmbeddedLakehouse implements Lakehouse {
     private final Parts parts;
     private final LazySql sql;
 
+    /** False for a principal's view of another's lakehouse. */
+    private final boolean ownsParts;
+
     EmbeddedLakehouse(Parts parts) {
+        this(parts, new LazySql(parts), true);
+    }
+
+    private EmbeddedLakehouse(Parts parts, LazySql sql, boolean ownsParts) {
         this.parts = parts;
-        this.sql = new LazySql(parts, this);
+        this.sql = sql;
+        this.ownsParts = ownsParts;
+    }
+
+    @Override
+    public Lakehouse as(String principal) {
+        Authority authority = parts.authority();
+        if (authority == null) {
+            throw new UnsupportedFeatureException(
+                    "A REST catalog decides for itself who may do what. Connect with that principal's token.");
+        } else if (parts.settings().readOnly()) {
+            throw new UnsupportedFeatureException(
+                    "A principal's calls are recorded in the metastore, which a lakehouse that was opened with readOnly() cannot do.");
+        }
+        parts.checkOpen();
+        if (!guard().isTrusted()) {
+            guard().requireToGovern(Act.USE_ICEBERG, Scope.LAKEHOUSE, "act as another principal", principal);
+        }
+        if (!authority.policy().hasPrincipal(principal)) {
+            throw new NotFoundException("There is no principal " + Display.brief(principal) + ".");
+        }
+        return guardedBy(Guard.of(authority, principal));
+    }
+
+    Lakehouse guardedBy(Guard caller) {
+        return new EmbeddedLakehouse(parts.guardedBy(caller), sql, false);
+    }
+
+    private Guard guard() {
+        return parts.guard();
     }
 
     Parts parts() {
@@ -60,7 +108,7 @@ final class EmbeddedLakehouse implements Lakehouse {
     }
 
     private static LakeTable existing(EmbeddedTable table) {
-        table.latest();
+        table.open(Act.DESCRIBE);
         return table;
     }
 
@@ -72,18 +120,27 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     @Override
     public Catalog iceberg() {
+        guard().require(Act.USE_ICEBERG);
         return parts.iceberg();
     }
 
     @Override
     public Jobs jobs() {
         parts.checkOpen();
-        return parts.jobs();
+        return parts.guardedJobs();
     }
 
     @Override
     public Governance governance() {
-        return parts.governance();
+        parts.checkOpen();
+        Authority authority = parts.authority();
+        if (authority != null) {
+            return new StoredGovernance(authority, guard(), parts.rows(), this::table);
+        } else if (parts.directory() instanceof ServedDirectory served) {
+            return new RestGovernance(served.extension(), parts.rows());
+        }
+        throw new UnsupportedFeatureException(
+                "This REST catalog has its own way to manage access. Only that of a Lakehouse server can be managed from here.");
     }
 
     @Override
@@ -93,31 +150,36 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     @Override
     public boolean tableExists(String name) {
-        return parts.call("look up " + name, () -> parts.tables().exists(Identifiers.table(name)));
+        return parts.call("look up " + name, () -> names().hasTable(Identifiers.table(name)));
     }
 
     @Override
     public List<String> tables() {
-        return sortedNames(parts.call("list tables", parts.directory()::tables));
+        return sortedNames(parts.call("list tables", names()::tables));
     }
 
     @Override
     public List<String> tables(String namespace) {
-        return sortedNames(parts.call("list tables", () -> parts.directory().tables(Identifiers.namespace(namespace))));
+        return sortedNames(parts.call("list tables", () -> names().tables(Identifiers.namespace(namespace))));
     }
 
     @Override
     public void renameTable(String from, String to) {
-        parts.run("rename " + from, () -> parts.directory().rename(Identifiers.table(from), Identifiers.table(to)));
+        parts.run("rename " + from, () -> names().renameTable(Identifiers.table(from), Identifiers.table(to)));
     }
 
     @Override
     public boolean dropTable(String name) {
-        return parts.call("drop " + name, () -> parts.directory().drop(Identifiers.table(name)));
+        return parts.call("drop " + name, () -> names().dropTable(Identifiers.table(name)));
+    }
+
+    private GuardedNames names() {
+        return new GuardedNames(parts.directory(), guard());
     }
 
     @Override
     public LakeTable registerTable(String name, String metadataLocation) {
+        guard().require(Act.USE_ICEBERG, Scope.named(Securable.Kind.TABLE, Identifiers.table(name)));
         parts.run(
                 "register " + name,
                 () -> parts.tables().register(Identifiers.table(name), LocalPaths.absolute(metadataLocation)));
@@ -138,13 +200,14 @@ final class EmbeddedLakehouse implements Lakehouse {
     @Override
     public LakeLoad newLoad(String table) {
         parts.checkWritable();
-        return new LoadBuilder(new Load(Identifiers.table(table), parts.tables(), parts.reads(), parts.writes()));
+        return new LoadBuilder(
+                new Load(Identifiers.table(table), guard(), parts.tables(), parts.reads(), parts.writes()));
     }
 
     @Override
     public Rows sql(String statement, @Nullable Object @Nullable ... parameters) {
         Filter.Sql given = (Filter.Sql) Filter.sql(statement, parameters);
-        return sql.engine().run(given.condition(), given.parameters());
+        return sql.engine(this).run(given.condition(), given.parameters());
     }
 
     @Override
@@ -159,7 +222,7 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     private void defineView(TableIdentifier name, String query, boolean orReplace) {
         parts.checkWritable();
-        parts.views().create(name, sql.engine().define(name, query), orReplace);
+        parts.views().create(name, sql.engine(this).define(name, query), orReplace);
     }
 
     @Override
@@ -196,27 +259,27 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     @Override
     public void createNamespace(String namespace) {
-        parts.run("create " + namespace, () -> parts.namespaces().create(Identifiers.namespace(namespace), Map.of()));
+        parts.run("create " + namespace, () -> names().createNamespace(Identifiers.namespace(namespace), Map.of()));
     }
 
     @Override
     public boolean namespaceExists(String namespace) {
-        return parts.call("look up " + namespace, () -> parts.namespaces().exists(Identifiers.namespace(namespace)));
+        return parts.call("look up " + namespace, () -> names().hasNamespace(Identifiers.namespace(namespace)));
     }
 
     @Override
     public List<String> namespaces() {
-        return sortedNames(parts.call("list namespaces", parts.namespaces()::all));
+        return sortedNames(parts.call("list namespaces", names()::namespaces));
     }
 
     @Override
     public boolean dropNamespace(String namespace) {
-        return parts.call("drop " + namespace, () -> parts.namespaces().drop(Identifiers.namespace(namespace)));
+        return parts.call("drop " + namespace, () -> names().dropNamespace(Identifiers.namespace(namespace)));
     }
 
     @Override
     public Map<String, String> namespaceProperties(String namespace) {
-        return parts.call("read " + namespace, () -> parts.namespaces().properties(Identifiers.namespace(namespace)));
+        return parts.call("read " + namespace, () -> names().properties(Identifiers.namespace(namespace)));
     }
 
     @Override
@@ -231,7 +294,7 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     private void updateNamespace(String namespace, Map<String, String> set, Set<String> removed) {
         parts.run(
-                "change " + namespace, () -> parts.namespaces().update(Identifiers.namespace(namespace), set, removed));
+                "change " + namespace, () -> names().updateProperties(Identifiers.namespace(namespace), set, removed));
     }
 
     private static List<String> sortedNames(List<?> named) {
@@ -241,11 +304,15 @@ final class EmbeddedLakehouse implements Lakehouse {
     @Override
     public Checkup check() {
         parts.checkOpen();
+        guard().require(Act.ADMINISTER);
         return new Check(parts).run();
     }
 
     @Override
     public void close() {
+        if (!ownsParts) {
+            return;
+        }
         try {
             sql.close();
         } finally {
@@ -256,6 +323,6 @@ final class EmbeddedLakehouse implements Lakehouse {
     @Override
     public String toString() {
         return "Lakehouse " + parts.directory().name() + " at "
-                + parts.directory().warehouse();
+                + parts.directory().warehouse() + (ownsParts ? "" : " as " + guard().name());
     }
 }

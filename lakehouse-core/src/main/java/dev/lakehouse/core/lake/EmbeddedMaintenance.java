@@ -20,6 +20,8 @@ import dev.lakehouse.MaintenanceResult.Verified;
 import dev.lakehouse.MaintenanceTask;
 import dev.lakehouse.TableHealth;
 import dev.lakehouse.TableMaintenance;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.jobs.GuardedJobs;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.maintenance.adopt.AddFiles;
@@ -62,6 +64,10 @@ final class EmbeddedMaintenance implements TableMaintenance {
         return parts.call(verb + " " + name, () -> work.apply(parts.subject(name)));
     }
 
+    private Subject opened(Act act, Subject subject) {
+        return subject.at(parts.guard().open(act, subject.table()));
+    }
+
     private <T> T writing(String verb, Function<Subject, T> work) {
         parts.checkWritable();
         return reading(verb, work);
@@ -69,7 +75,7 @@ final class EmbeddedMaintenance implements TableMaintenance {
 
     @Override
     public TableHealth health() {
-        return reading("measure", Health::of);
+        return reading("measure", subject -> Health.of(opened(Act.INSPECT, subject)));
     }
 
     @Override
@@ -77,7 +83,7 @@ final class EmbeddedMaintenance implements TableMaintenance {
         return new Task<>(new Verify()) {
             @Override
             public Verified run() {
-                return reading("verify", operation::run);
+                return reading("verify", subject -> operation.run(checked(subject)));
             }
         };
     }
@@ -152,7 +158,9 @@ final class EmbeddedMaintenance implements TableMaintenance {
 
     @Override
     public Optional<MaintenancePolicy> policy() {
-        return reading("read the policy of", subject -> Policies.read(subject.metadata()));
+        return reading(
+                "read the policy of",
+                subject -> Policies.read(opened(Act.DESCRIBE, subject).metadata()));
     }
 
     @Override
@@ -167,7 +175,7 @@ final class EmbeddedMaintenance implements TableMaintenance {
 
     private void writePolicy(@Nullable MaintenancePolicy policy) {
         parts.checkWritable();
-        parts.run("set the policy of " + name, () -> Policies.write(parts.subject(name), policy));
+        parts.run("set the policy of " + name, () -> Policies.write(opened(Act.ALTER, parts.subject(name)), policy));
     }
 
     @Override
@@ -189,12 +197,13 @@ final class EmbeddedMaintenance implements TableMaintenance {
 
         @Override
         public final Job<R> submit() {
-            return writing("submit a job on", subject -> parts.jobs().submit(subject, operation));
+            return writing("submit a job on", subject -> parts.guardedJobs().submit(subject, operation));
         }
 
         final Subject checked(Subject subject) {
-            operation.check(subject);
-            return subject;
+            Subject cleared = GuardedJobs.clear(parts.guard(), subject, operation);
+            operation.check(cleared);
+            return cleared;
         }
 
         /** Leaves out the options, among which a filter may name a person. */

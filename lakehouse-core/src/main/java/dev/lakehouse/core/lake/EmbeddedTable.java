@@ -7,10 +7,11 @@ import dev.lakehouse.LakeChanges;
 import dev.lakehouse.LakeScan;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.MetadataVersion;
+import dev.lakehouse.Securable;
 import dev.lakehouse.TableAlteration;
-import dev.lakehouse.TableInspection;
 import dev.lakehouse.TableMaintenance;
 import dev.lakehouse.TableRefs;
+import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.column.TableKeys;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Transaction;
@@ -43,14 +44,12 @@ import org.apache.iceberg.catalog.TableIdentifier;
 final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
     private final Parts parts;
     private final TableIdentifier name;
-    private final Supplier<TableVersion> versions;
     private final boolean inTransaction;
 
     private EmbeddedTable(Parts parts, TableIdentifier name, Supplier<TableVersion> versions, boolean inTransaction) {
         super(parts, versions, WriteOptions.PLAIN, false);
         this.parts = parts;
         this.name = name;
-        this.versions = versions;
         this.inTransaction = inTransaction;
     }
 
@@ -62,9 +61,12 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
         return new EmbeddedTable(parts, name, () -> transaction.version(name), true);
     }
 
-    TableVersion latest() {
-        parts.checkOpen();
-        return versions.get();
+    private TableVersion latest() {
+        return open(Act.DESCRIBE);
+    }
+
+    private TableVersion alterable() {
+        return writable(Act.ALTER);
     }
 
     /** For how the table is laid out, which no transaction depends on. */
@@ -81,7 +83,7 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
     public Schema schema() {
         TableVersion table = latest();
         table.read(TableMetadata::currentSchemaId);
-        return table.metadata().schema();
+        return table.restriction().visible(table.metadata().schema());
     }
 
     @Override
@@ -124,7 +126,8 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
                     .commit();
             return;
         }
-        writable().edit("set " + key + " on " + name, table -> {
+        parts.guard().checkProperties(List.of(key));
+        alterable().edit("set " + key + " on " + name, table -> {
             table.updateProperties().set(key, value).commit();
             TableChecks.check(table);
         });
@@ -132,7 +135,7 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
 
     @Override
     public void removeProperty(String key) {
-        writable()
+        alterable()
                 .edit(
                         "remove " + key + " from " + name,
                         table -> table.updateProperties().remove(key).commit());
@@ -140,14 +143,18 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
 
     @Override
     public List<Snapshot> snapshots() {
-        return latest().read(TableMetadata::snapshots).stream()
+        TableVersion table = latest();
+        return table.read(TableMetadata::snapshots).stream()
+                .map(table.restriction()::seen)
                 .sorted(Comparator.comparingLong(Snapshot::sequenceNumber).thenComparingLong(Snapshot::timestampMillis))
                 .toList();
     }
 
     @Override
     public Optional<Snapshot> currentSnapshot() {
-        return latest().read(table -> Optional.ofNullable(table.currentSnapshot()));
+        TableVersion version = latest();
+        return version.read(table -> Optional.ofNullable(table.currentSnapshot()))
+                .map(version.restriction()::seen);
     }
 
     @Override
@@ -163,27 +170,27 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
 
     @Override
     public LakeScan scan() {
-        return new TableScan(source());
+        return new TableScan(source(Act.SCAN));
     }
 
     @Override
     public LakeChanges changes() {
-        return new TableChanges(source());
+        return new TableChanges(source(Act.SCAN));
     }
 
     @Override
     public TableAlteration alter() {
-        return new Alteration(this::writable, parts.rows().mappers());
+        return new Alteration(this::alterable, parts.rows().mappers());
     }
 
     @Override
     public TableRefs refs() {
-        return new Refs(this, this::latest, this::writable, parts.reads());
+        return new Refs(this, this::latest, this::alterable, parts.reads());
     }
 
     @Override
-    public TableInspection inspect() {
-        return new Inspection(source());
+    public Inspection inspect() {
+        return new Inspection(source(Act.INSPECT), source(Act.DESCRIBE));
     }
 
     @Override
@@ -194,27 +201,28 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
 
     @Override
     public List<MetadataVersion> metadataVersions() {
-        return new Inspection(source()).versions();
+        return inspect().versions();
     }
 
     @Override
     public void restore(String metadataLocation) {
-        Restore.run(writable(), requireNonNull(metadataLocation, "metadataLocation"), parts.reads());
+        Restore.run(alterable(), requireNonNull(metadataLocation, "metadataLocation"), parts.reads());
     }
 
-    private TableScan.Source source() {
-        return new TableScan.Source(name(), this::latest, parts.reads(), parts.rows());
+    private TableScan.Source source(Act act) {
+        return new TableScan.Source(name(), () -> open(act), parts.reads(), parts.rows());
     }
 
     @Override
     public void takeOwnership() {
         checkOutsideTransaction("takeOwnership()");
+        parts.guard().require(Act.USE_ICEBERG, Securable.Kind.TABLE, name);
         parts.run("take ownership of " + name, () -> parts.tables().takeOwnership(name));
     }
 
     @Override
     public Table iceberg() {
-        return latest().iceberg();
+        return open(Act.USE_ICEBERG).iceberg();
     }
 
     private void checkOutsideTransaction(String call) {

@@ -8,6 +8,7 @@ import dev.lakehouse.Filter;
 import dev.lakehouse.Merge;
 import dev.lakehouse.Rows;
 import dev.lakehouse.TableWrites;
+import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.change.Changing;
 import dev.lakehouse.core.change.MergeBuilder;
 import dev.lakehouse.core.change.MergeRows;
@@ -60,17 +61,17 @@ class EmbeddedWrites implements TableWrites {
 
     @Override
     public final Commit append(Iterable<?> objects) {
-        return write(Source.of(parts.rows(), objects), EmbeddedWrites::append);
+        return write(Act.APPEND, Source.of(parts.rows(), objects), EmbeddedWrites::append);
     }
 
     @Override
     public final Commit append(Stream<?> objects) {
-        return write(Source.of(parts.rows(), objects), EmbeddedWrites::append);
+        return write(Act.APPEND, Source.of(parts.rows(), objects), EmbeddedWrites::append);
     }
 
     @Override
     public final Commit append(Rows rows) {
-        return write(Source.of(parts.rows(), rows), EmbeddedWrites::append);
+        return write(Act.APPEND, Source.of(parts.rows(), rows), EmbeddedWrites::append);
     }
 
     private static Commit append(Changing call, Source rows) {
@@ -93,22 +94,22 @@ class EmbeddedWrites implements TableWrites {
     }
 
     private Commit upsert(Source source, String... key) {
-        return write(source, (call, rows) -> MergeRows.upsert(call, rows, List.of(key)));
+        return write(Act.MERGE, source, (call, rows) -> MergeRows.upsert(call, rows, List.of(key)));
     }
 
     @Override
     public final Merge merge(Iterable<?> objects) {
-        return new MergeBuilder(work -> write(Source.of(parts.rows(), objects), work));
+        return new MergeBuilder(work -> write(Act.MERGE, Source.of(parts.rows(), objects), work));
     }
 
     @Override
     public final Merge merge(Stream<?> objects) {
-        return new MergeBuilder(work -> write(Source.of(parts.rows(), objects), work));
+        return new MergeBuilder(work -> write(Act.MERGE, Source.of(parts.rows(), objects), work));
     }
 
     @Override
     public final Merge merge(Rows rows) {
-        return new MergeBuilder(work -> write(Source.of(parts.rows(), rows), work));
+        return new MergeBuilder(work -> write(Act.MERGE, Source.of(parts.rows(), rows), work));
     }
 
     @Override
@@ -127,57 +128,69 @@ class EmbeddedWrites implements TableWrites {
     }
 
     private Commit overwrite(Filter filter, Source source) {
-        return write(source, (call, rows) -> Overwrite.where(call, filter, rows));
+        return write(Act.DELETE, source, (call, rows) -> Overwrite.where(call, filter, rows));
     }
 
     @Override
     public final Commit overwritePartitions(Iterable<?> objects) {
-        return write(Source.of(parts.rows(), objects), Overwrite::partitions);
+        return write(Act.MERGE, Source.of(parts.rows(), objects), Overwrite::partitions);
     }
 
     @Override
     public final Commit overwritePartitions(Stream<?> objects) {
-        return write(Source.of(parts.rows(), objects), Overwrite::partitions);
+        return write(Act.MERGE, Source.of(parts.rows(), objects), Overwrite::partitions);
     }
 
     @Override
     public final Commit overwritePartitions(Rows rows) {
-        return write(Source.of(parts.rows(), rows), Overwrite::partitions);
+        return write(Act.MERGE, Source.of(parts.rows(), rows), Overwrite::partitions);
     }
 
     @Override
     public final Commit delete(Filter filter) {
-        return change(table -> Overwrite.delete(call(table, options), filter));
+        return change(Act.DELETE, table -> Overwrite.delete(call(table, options), filter));
     }
 
     @Override
     public final Commit update(Filter filter, Assignments assignments) {
-        return change(table -> Update.run(call(table, options), filter, assignments));
+        return change(Act.UPDATE, table -> Update.run(call(table, options), filter, assignments));
     }
 
-    final TableVersion writable() {
+    /** Returns the latest version, once the caller is known to be allowed the act. */
+    final TableVersion open(Act act) {
+        parts.checkOpen();
+        return parts.guard().open(act, versions.get());
+    }
+
+    final TableVersion writable(Act act) {
         parts.checkWritable();
-        return versions.get();
+        return open(act);
     }
 
-    private Commit write(Source source, BiFunction<Changing, Source, Commit> work) {
+    private Commit write(Act act, Source source, BiFunction<Changing, Source, Commit> work) {
         try (source) {
-            return change(table -> work.apply(
-                    call(
-                            table,
-                            addsColumns
-                                    ? new WriteOptions(
-                                            options.branch(),
-                                            options.id(),
-                                            source.columns(
-                                                    table.metadata().schema().asStruct()))
-                                    : options),
-                    source));
+            return change(
+                    act,
+                    table -> work.apply(
+                            call(
+                                    table,
+                                    addsColumns
+                                            ? new WriteOptions(
+                                                    options.branch(),
+                                                    options.id(),
+                                                    source.columns(table.metadata()
+                                                            .schema()
+                                                            .asStruct()))
+                                            : options),
+                            source));
         }
     }
 
-    private Commit change(Function<TableVersion, Commit> work) {
-        TableVersion table = writable();
+    private Commit change(Act act, Function<TableVersion, Commit> work) {
+        TableVersion table = writable(act);
+        if (addsColumns) {
+            parts.guard().open(Act.ALTER, table);
+        }
         return table.replayOf(options).orElseGet(() -> work.apply(table));
     }
 

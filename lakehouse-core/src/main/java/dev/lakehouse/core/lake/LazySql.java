@@ -1,7 +1,6 @@
 package dev.lakehouse.core.lake;
 
 import dev.lakehouse.Compute;
-import dev.lakehouse.Lakehouse;
 import dev.lakehouse.core.flow.Modules;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.sql.SqlEngine;
@@ -10,28 +9,33 @@ import org.jspecify.annotations.Nullable;
 /** Finds and starts a lakehouse's SQL engine when it is first needed. */
 final class LazySql implements AutoCloseable {
     private final Parts parts;
-    private final Lakehouse lake;
     private @Nullable SqlEngine engine;
     private boolean closed;
 
-    LazySql(Parts parts, Lakehouse lake) {
+    LazySql(Parts parts) {
         this.parts = parts;
-        this.lake = lake;
     }
 
-    synchronized SqlEngine engine() {
+    /** Returns the engine as it works for one caller's lakehouse. */
+    SqlEngine engine(EmbeddedLakehouse lake) {
+        Parts callers = lake.parts();
+        SqlEngine.Host host = new SqlEngine.Host(
+                lake,
+                (Compute.Embedded) parts.settings().compute(),
+                parts.settings().readOnly(),
+                callers.guard(),
+                parts.tables(),
+                callers.views(),
+                parts.reads(),
+                parts.writes());
+        return started(host).as(host);
+    }
+
+    private synchronized SqlEngine started(SqlEngine.Host host) {
         if (closed) {
             throw Workers.closedError();
         } else if (engine == null) {
-            engine = Modules.find(SqlEngine.Provider.class, "SQL")
-                    .open(new SqlEngine.Host(
-                            lake,
-                            (Compute.Embedded) parts.settings().compute(),
-                            parts.settings().readOnly(),
-                            parts.tables(),
-                            parts.views(),
-                            parts.reads(),
-                            parts.writes()));
+            engine = Modules.find(SqlEngine.Provider.class, "SQL").open(host);
         }
         return engine;
     }

@@ -9,6 +9,8 @@ import dev.lakehouse.LakeTable;
 import dev.lakehouse.Rows;
 import dev.lakehouse.TableBuilder;
 import dev.lakehouse.UnsupportedFeatureException;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.column.SupportedTypes;
 import dev.lakehouse.core.column.TableKeys;
 import dev.lakehouse.core.commit.ReservedNames;
@@ -92,7 +94,7 @@ final class NewTable implements TableBuilder {
     @Override
     public LakeTable create() {
         parts.checkWritable();
-        proposed(columns).edit("create " + name, table -> {});
+        parts.guard().creating(proposed(columns)).edit("create " + name, table -> {});
         return EmbeddedTable.of(parts, name);
     }
 
@@ -102,7 +104,7 @@ final class NewTable implements TableBuilder {
         if (parts.tables().exists(name)) {
             throw new AlreadyExistsException("Table already exists: " + name + ".");
         }
-        return fill(proposed(columnsOr(rows)), rows);
+        return fill(parts.guard().creating(proposed(columnsOr(rows))), rows);
     }
 
     @Override
@@ -117,7 +119,9 @@ final class NewTable implements TableBuilder {
         TableMetadata wanted = proposed(columnsOr(rows)).metadata();
         AtomicReference<Commit> commit = new AtomicReference<>();
         parts.transaction(transaction -> {
-            TableVersion table = transaction.version(name);
+            TableVersion table =
+                    parts.guard().open(Act.MERGE, parts.guard().open(Act.ALTER, transaction.version(name)));
+            parts.guard().checkProperties(properties.keySet());
             // The rows may come from this very table, and then a commit in between must not be lost.
             table.read(TableMetadata::refs);
             table.revise("replace " + name, revision -> revision.replaceWith(wanted, properties));
@@ -131,7 +135,13 @@ final class NewTable implements TableBuilder {
     }
 
     private Commit fill(TableVersion table, Rows rows) {
-        return new EmbeddedWrites(parts, () -> table, WriteOptions.PLAIN, false).append(rows);
+        // The caller has been checked, and may be the owner of a table that does not exist yet.
+        return new EmbeddedWrites(
+                        parts.guardedBy(Guard.ofApplication(null, parts.guard().name())),
+                        () -> table,
+                        WriteOptions.PLAIN,
+                        false)
+                .append(rows);
     }
 
     @Override

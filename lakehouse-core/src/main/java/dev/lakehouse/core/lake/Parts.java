@@ -1,15 +1,18 @@
 package dev.lakehouse.core.lake;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakehouse.Compute;
-import dev.lakehouse.Governance;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
+import dev.lakehouse.Securable;
 import dev.lakehouse.UnsupportedFeatureException;
+import dev.lakehouse.core.access.Authority;
+import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.commit.MetadataFiles;
 import dev.lakehouse.core.commit.RestDirectory;
-import dev.lakehouse.core.commit.ServedDirectory;
 import dev.lakehouse.core.commit.SqlDirectory;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Tables;
@@ -19,8 +22,7 @@ import dev.lakehouse.core.fetch.Fetcher;
 import dev.lakehouse.core.flow.Events;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Workers;
-import dev.lakehouse.core.governance.RestGovernance;
-import dev.lakehouse.core.governance.StoredGovernance;
+import dev.lakehouse.core.jobs.GuardedJobs;
 import dev.lakehouse.core.jobs.JobQueue;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.maintenance.cleanup.Purge;
@@ -29,19 +31,26 @@ import dev.lakehouse.core.metastore.NamespaceDirectory;
 import dev.lakehouse.core.parquet.codec.Workbench;
 import dev.lakehouse.core.parquet.write.SingleFile;
 import dev.lakehouse.core.read.ReadContext;
+import dev.lakehouse.core.restriction.Restriction;
 import dev.lakehouse.core.rows.RowsContext;
 import dev.lakehouse.core.sql.Views;
 import dev.lakehouse.core.storage.ReadOnlyStore;
 import dev.lakehouse.core.write.WriteContext;
 import dev.lakehouse.spi.LakehouseSettings;
 import dev.lakehouse.spi.Store;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
+import org.jspecify.annotations.Nullable;
 
-/** Everything that one open lakehouse is made of. */
+/**
+ * Everything that one open lakehouse is made of, and the guard of one caller.
+ *
+ * @param authority null with a REST metastore, whose server has it
+ */
 public record Parts(
         LakehouseSettings settings,
         Directory directory,
@@ -49,7 +58,9 @@ public record Parts(
         Tables tables,
         ReadContext reads,
         WriteContext writes,
-        JobQueue jobs) {
+        JobQueue jobs,
+        @Nullable Authority authority,
+        Guard guard) {
     /** The cache of table metadata takes this part of the memory budget. */
     private static final int METADATA_CACHE_DIVISOR = 40;
 
@@ -88,6 +99,9 @@ public record Parts(
                 workers,
                 workbenches,
                 new RowsContext(mappers, settings.progress(), events, new SingleFile(workers, workbenches)));
+        Authority authority = directory instanceof SqlDirectory sql
+                ? new Authority(sql, (ViewCatalog) sql.iceberg(tables, neverPurged -> {}))
+                : null;
         Parts parts = new Parts(
                 settings,
                 directory,
@@ -96,7 +110,13 @@ public record Parts(
                 reads,
                 writes,
                 new JobQueue(
-                        settings, directory, events, name -> new Subject(tables.latest(name), tables, reads, writes)));
+                        settings,
+                        directory,
+                        events,
+                        name -> new Subject(
+                                tables.latest(name).by(settings.runAs(), Restriction.NONE), tables, reads, writes)),
+                authority,
+                Guard.ofApplication(settings.readOnly() ? null : authority, settings.runAs()));
         try {
             parts.jobs().open();
         } catch (RuntimeException e) {
@@ -133,18 +153,20 @@ public record Parts(
     }
 
     Views views() {
-        return new Views((ViewCatalog) iceberg(), namespaces());
+        return new Views((ViewCatalog) iceberg(), namespaces(), guard);
     }
 
-    public Governance governance() {
-        checkOpen();
-        if (directory instanceof SqlDirectory sql) {
-            return new StoredGovernance(sql.principals());
-        } else if (directory instanceof ServedDirectory served) {
-            return new RestGovernance(served.extension());
-        }
-        throw new UnsupportedFeatureException(
-                "This REST catalog has its own way to manage access. Only that of a Lakehouse server can be managed from here.");
+    public Parts guardedBy(Guard caller) {
+        return new Parts(settings, directory, store, tables, reads, writes, jobs, authority, caller);
+    }
+
+    /** Returns the same lakehouse, with another guard. */
+    public static Lakehouse guarded(Lakehouse lake, Guard caller) {
+        return ((EmbeddedLakehouse) lake).guardedBy(caller);
+    }
+
+    public GuardedJobs guardedJobs() {
+        return new GuardedJobs(jobs, guard, table -> requireNonNull(authority).scope(Securable.Kind.TABLE, table));
     }
 
     RowsContext rows() {
@@ -153,7 +175,7 @@ public record Parts(
 
     void transaction(Consumer<Transaction> block) {
         checkWritable();
-        tables.newTransaction().run(block);
+        tables.newTransaction(guard.name()).run(block);
     }
 
     void checkOpen() {
@@ -183,6 +205,7 @@ public record Parts(
 
     void close() {
         jobs.close();
+        Optional.ofNullable(authority).ifPresent(Authority::close);
         writes.workers().close();
         writes.workbenches().close();
         try (store) {

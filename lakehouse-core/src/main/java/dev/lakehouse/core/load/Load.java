@@ -3,6 +3,8 @@ package dev.lakehouse.core.load;
 import dev.lakehouse.AlreadyExistsException;
 import dev.lakehouse.CommitConflictException;
 import dev.lakehouse.LakeLoad;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.read.ReadContext;
@@ -16,12 +18,13 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** Loads files into a table, in one commit that also creates the table if it is absent. */
-public record Load(TableIdentifier name, Tables tables, ReadContext reads, WriteContext writes) {
+public record Load(TableIdentifier name, Guard guard, Tables tables, ReadContext reads, WriteContext writes) {
     LakeLoad.Result run(LoadSettings settings) {
+        guard.require(Act.USE_FILES);
         Map<SourceFile, LakeLoad.Format> found =
                 SourceFiles.find(settings.locations, tables.io(), settings.format, settings.onlyNewFiles);
         while (true) {
-            Optional<TableVersion> before = tables.find(name);
+            Optional<TableVersion> before = tables.find(name).map(table -> guard.open(Act.APPEND, table));
             LandingZone zone = settings.onlyNewFiles ? new LandingZone(before, tables.io()) : null;
             Map<SourceFile, LakeLoad.Format> files = new LinkedHashMap<>(found);
             if (zone != null) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.Commit;
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.column.Names;
 import dev.lakehouse.core.column.StructVector;
@@ -67,7 +68,7 @@ final class LoadAttempt {
         Leftovers.unlessCommitted(
                 load.tables().io(),
                 notes,
-                () -> load.tables().newTransaction().run(transaction -> {
+                () -> load.tables().newTransaction(load.guard().name()).run(transaction -> {
                     staged = write(transaction);
                     if (zone != null) {
                         zone.record(transaction.version(load.name()), notes::add);
@@ -96,7 +97,12 @@ final class LoadAttempt {
         Supplier<Schema> common =
                 () -> CommonSchema.of(Stream.concat(given.stream(), Stream.of(FolderColumns.infer(files, given)))
                         .toList());
-        TableVersion table = exists ? transaction.version(load.name()) : transaction.create(proposed(common.get()));
+        TableVersion table = exists
+                ? load.guard().open(Act.APPEND, transaction.version(load.name()))
+                : transaction.create(load.guard().creating(proposed(common.get())));
+        if (exists && settings.addsColumns) {
+            load.guard().open(Act.ALTER, table);
+        }
         if (zone != null) {
             zone.checkUnchanged(table);
         }

@@ -1,6 +1,7 @@
 package dev.lakehouse.core.load;
 
 import dev.lakehouse.AlreadyExistsException;
+import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.commit.Transaction;
 import dev.lakehouse.core.commit.WriteOptions;
@@ -58,19 +59,21 @@ final class Rejects {
         Tables tables = load.tables();
         try {
             if (!tables.exists(table)) {
-                tables.proposed(
+                load.guard()
+                        .creating(tables.proposed(
                                 table,
                                 JavaSchema.of(Reject.class),
                                 PartitionSpec.unpartitioned(),
                                 SortOrder.unsorted(),
-                                Map.of())
+                                Map.of()))
                         .edit("create " + table, created -> {});
             }
         } catch (AlreadyExistsException createdMeanwhile) {
             // That one will do.
         }
         if (!waiting.isEmpty()) {
-            Target target = new Target(load.writes(), transaction.version(table), WriteOptions.PLAIN);
+            Target target = new Target(
+                    load.writes(), load.guard().open(Act.APPEND, transaction.version(table)), WriteOptions.PLAIN);
             target.append("reject into", load.writes().rows().mappers().toBatches(target.schema(), waiting));
         }
         waiting.clear();

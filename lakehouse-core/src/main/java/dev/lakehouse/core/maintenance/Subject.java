@@ -4,7 +4,6 @@ import dev.lakehouse.Filter;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.change.Changing;
 import dev.lakehouse.core.change.Overwrite;
-import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.commit.MetadataFiles;
 import dev.lakehouse.core.commit.SnapshotFiles;
 import dev.lakehouse.core.commit.StaleRead;
@@ -18,11 +17,9 @@ import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.read.FileTask;
 import dev.lakehouse.core.read.ReadContext;
 import dev.lakehouse.core.read.TableReader;
-import dev.lakehouse.core.storage.ConfinedStore;
 import dev.lakehouse.core.write.Target;
 import dev.lakehouse.core.write.WriteContext;
 import dev.lakehouse.spi.Store;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -50,21 +47,9 @@ public record Subject(TableVersion table, Tables tables, ReadContext reads, Writ
         return at(tables.latest(table));
     }
 
-    /**
-     * Returns this subject for work that principals may have prompted. They can write any path into a manifest, and would otherwise have it read with
-     * this process's credentials.
-     *
-     * @param named what may be read beside the warehouse and the table's folders
-     */
+    /** Returns this subject for work that principals may have prompted. See {@link TableVersion#confined}. */
     public Subject confined(List<String> named) {
-        Directory directory = tables.directory();
-        if (!directory.hasPrincipals()) {
-            return this;
-        }
-        List<String> places = new ArrayList<>(named);
-        places.add(directory.warehouse());
-        TableFolders.of(metadata().location(), metadata().properties()).forEach(places::add);
-        return at(table.at(metadata(), new ConfinedStore(io(), places, directory.ownFiles())));
+        return tables.directory().hasPrincipals() ? at(table.confined(tables.directory(), named)) : this;
     }
 
     public TableReader reader() {
@@ -83,7 +68,9 @@ public record Subject(TableVersion table, Tables tables, ReadContext reads, Writ
     /** Returns the manifests of the current snapshot. */
     public List<ManifestFile> manifests() {
         Snapshot current = metadata().currentSnapshot();
-        return current == null ? List.of() : SnapshotFiles.manifests(current, io());
+        List<ManifestFile> manifests = current == null ? List.of() : SnapshotFiles.manifests(current, io());
+        manifests.forEach(manifest -> TableFolders.checkNotAnothers(table, manifest.path()));
+        return manifests;
     }
 
     /** Returns the delete files of the current snapshot. */

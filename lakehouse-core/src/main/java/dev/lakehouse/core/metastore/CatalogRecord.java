@@ -40,10 +40,11 @@ public record CatalogRecord(String name, String warehouse) {
                         .isEmpty());
     }
 
-    /** Deletes all that the metastore has about the catalog, but for its tables and the marks that protect registered ones. */
+    /** Deletes all that the metastore has about the catalog, but for its tables, its audit trail and the marks that protect registered ones. */
     public void delete(Database database) {
         database.writeAndForget(sql -> {
-            for (String table : List.of("catalogs", "jobs", "reservations", "principals", "tokens", "receipts")) {
+            for (String table :
+                    List.of("catalogs", "jobs", "reservations", "principals", "tokens", "receipts", "rules")) {
                 sql.update("DELETE FROM $.lakehouse_" + table + " WHERE catalog_name = ?", name);
             }
             return true;

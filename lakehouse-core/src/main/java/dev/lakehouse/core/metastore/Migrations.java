@@ -70,7 +70,26 @@ final class Migrations {
               refusal TEXT,
               outcome TEXT,
               made_at BIGINT NOT NULL,
-              PRIMARY KEY (catalog_name, request_key))"""))));
+              PRIMARY KEY (catalog_name, request_key))""")),
+            new Step(false, List.of("""
+            CREATE TABLE $.lakehouse_rules (
+              catalog_name VARCHAR(255) NOT NULL,
+              kind TEXT NOT NULL,
+              subject TEXT NOT NULL,
+              object TEXT NOT NULL,
+              detail TEXT NOT NULL,
+              content TEXT NOT NULL,
+              PRIMARY KEY (catalog_name, kind, subject, object, detail))""", """
+            CREATE TABLE $.lakehouse_audit (
+              catalog_name VARCHAR(255) NOT NULL,
+              happened_at BIGINT NOT NULL,
+              entry_id TEXT NOT NULL,
+              principal TEXT NOT NULL,
+              action TEXT NOT NULL,
+              object TEXT NOT NULL,
+              allowed INTEGER NOT NULL,
+              times BIGINT NOT NULL,
+              PRIMARY KEY (catalog_name, happened_at, entry_id))"""))));
 
     private static final List<String> BASE_TABLES = List.of(
             """

@@ -89,6 +89,7 @@ public final class Namespaces implements NamespaceDirectory {
                         "Namespace %s is not empty. It holds %d tables and %d namespaces",
                         name, tables.size(), children);
             }
+            new RuleTable(database, catalog).forgetNamespace(sql, namespace);
             return sql.update(
                             "DELETE FROM $.iceberg_namespace_properties WHERE catalog_name = ? AND namespace = ?",
                             catalog,

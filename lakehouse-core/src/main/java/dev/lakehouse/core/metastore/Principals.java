@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -35,7 +36,7 @@ public final class Principals {
 
     private final Database database;
     private final String catalog;
-    private final SecureRandom random = new SecureRandom();
+    private final RuleTable rules;
 
     /** Whom a token stands for, and whether it is their secret. */
     public record Holder(String principal, boolean bySecret) {}
@@ -47,15 +48,14 @@ public final class Principals {
      * @param metadataLocation null if there is no such table
      */
     public record Visit(
-            @Nullable String principal, @Nullable String metadataLocation) {
-        public Visit by(String outsider) {
-            return new Visit(outsider, metadataLocation);
-        }
-    }
+            @Nullable String principal,
+            String rulesVersion,
+            @Nullable String metadataLocation) {}
 
     public Principals(Database database, String catalog) {
         this.database = database;
         this.catalog = catalog;
+        this.rules = new RuleTable(database, catalog);
     }
 
     public void create(String name) {
@@ -69,14 +69,15 @@ public final class Principals {
     }
 
     private boolean insert(Sql sql, String name) throws SQLException {
-        return sql.update("INSERT INTO $.lakehouse_principals VALUES (?, ?) ON CONFLICT DO NOTHING", catalog, name)
-                == 1;
+        return sql.update("INSERT INTO $.lakehouse_principals VALUES (?, ?) ON CONFLICT DO NOTHING", catalog, name) == 1
+                && rules.touch(sql);
     }
 
     public boolean drop(String name) {
         return NAME.matcher(name).matches()
                 && database.writeAlone(database.signed(sql -> {
                     dropTokens(sql, name);
+                    rules.forgetPrincipal(sql, name);
                     return sql.update(
                                     "DELETE FROM $.lakehouse_principals WHERE catalog_name = ? AND principal = ?",
                                     catalog,
@@ -98,7 +99,7 @@ public final class Principals {
             throw new InvalidInputException(
                     Display.brief(name) + " cannot have a secret, because OAuth2 clients cut a name off at a colon.");
         }
-        String secret = newToken();
+        String secret = newRandomText();
         database.writeAlone(sql -> {
             if (!exists(sql, name)) {
                 throw new NotFoundException("There is no principal " + Display.brief(name) + ".");
@@ -123,7 +124,7 @@ public final class Principals {
 
     /** Creates a principal if need be, and returns a new secret for it, unless it has one. */
     public Optional<String> firstSecret(String name) {
-        String secret = newToken();
+        String secret = newRandomText();
         return database.writeAlone(sql -> {
             if (!sql.column(
                             "SELECT principal FROM $.lakehouse_tokens WHERE catalog_name = ? AND principal = ? AND ends_at IS NULL",
@@ -152,7 +153,7 @@ public final class Principals {
         if (holderOf(proof).filter(expected).isEmpty()) {
             return Optional.empty();
         }
-        String token = newToken();
+        String token = newRandomText();
         return database.writeAlone(sql -> {
             // The secret may have been replaced meanwhile.
             Optional<Holder> holder = holderOf(sql, proof);
@@ -180,14 +181,16 @@ public final class Principals {
      */
     public Visit visit(String token, @Nullable TableIdentifier table) {
         List<String> row = database.read(sql -> sql.rows(
-                        "SELECT (SELECT principal" + BY_TOKEN + "), (" + Pointers.OF_TABLE + ")",
+                        "SELECT (SELECT principal" + BY_TOKEN + "), (" + RuleTable.VERSION + "), (" + Pointers.OF_TABLE
+                                + ")",
                         catalog,
                         hash(token),
+                        catalog,
                         catalog,
                         table == null ? "" : Identifiers.key(table.namespace()),
                         table == null ? "" : table.name()))
                 .get(0);
-        return new Visit(row.get(0), row.get(1));
+        return new Visit(row.get(0), Objects.requireNonNullElse(row.get(1), ""), row.get(2));
     }
 
     private Optional<Holder> holderOf(String token) {
@@ -219,9 +222,10 @@ public final class Principals {
                         .isEmpty();
     }
 
-    private String newToken() {
+    /** Returns 256 random bits, in hex. */
+    public static String newRandomText() {
         byte[] bytes = new byte[RANDOM_BYTES];
-        random.nextBytes(bytes);
+        new SecureRandom().nextBytes(bytes);
         return HexFormat.of().formatHex(bytes);
     }
 

@@ -7,6 +7,7 @@ import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.filter.Binder;
 import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.parquet.read.PruningTally;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
@@ -48,15 +49,18 @@ final class PinnedScan {
 
     ScanPlan explain(Optional<Filter> filter) {
         PruningTally tally = new PruningTally();
-        reader.planFiles(plan.files(), StructType.of()).drain(file -> tally.add(file.tally()));
+        // What is skipped tells whether a hidden row has some value.
+        boolean told = table.restriction().isNone();
+        ScanPlan.Pruning untold = new ScanPlan.Pruning(0, 0);
+        reader.planFiles(told ? plan.files() : List.of(), StructType.of()).drain(file -> tally.add(file.tally()));
         Snapshot snapshot = version.snapshot();
         return new ScanPlan(
                 table.name().toString(),
                 snapshot == null ? OptionalLong.empty() : OptionalLong.of(snapshot.snapshotId()),
                 output.columns().stream().map(NestedField::name).toList(),
                 filter,
-                plan.manifestPruning(),
-                plan.filePruning(),
+                told ? plan.manifestPruning() : untold,
+                told ? plan.filePruning() : untold,
                 tally.statistics.toPruning(),
                 tally.dictionaries.toPruning(),
                 tally.bloomFilters.toPruning(),

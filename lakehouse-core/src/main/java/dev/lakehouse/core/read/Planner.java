@@ -4,6 +4,7 @@ import dev.lakehouse.ScanPlan;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.column.Vector;
 import dev.lakehouse.core.commit.SnapshotFiles;
+import dev.lakehouse.core.commit.TableFolders;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.filter.Bounds;
 import dev.lakehouse.core.filter.Condition;
@@ -171,6 +172,7 @@ final class Planner {
     }
 
     private ContentFile<?> checkReadable(ContentFile<?> file) {
+        TableFolders.checkNotAnothers(table, file.location());
         if (file.keyMetadata() != null && file.keyMetadata().hasRemaining()) {
             throw new UnsupportedFeatureException(
                     "Table " + table.name() + " has encrypted files, which are not supported.");

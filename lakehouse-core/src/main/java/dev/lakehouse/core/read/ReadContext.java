@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import dev.lakehouse.StorageException;
 import dev.lakehouse.core.column.KeyIndex;
 import dev.lakehouse.core.column.StructVector;
+import dev.lakehouse.core.commit.TableFolders;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.fetch.ByteRange;
 import dev.lakehouse.core.fetch.Fetcher;
@@ -102,6 +103,7 @@ public final class ReadContext {
             List<ManifestFile> some,
             TableVersion table,
             BiFunction<ManifestFile, List<? extends ContentFile<?>>, T> work) {
+        some.forEach(manifest -> TableFolders.checkNotAnothers(table, manifest.path()));
         return withFiles(
                 Cursor.over(some),
                 manifest -> List.of(manifests.open(manifest, table)),

@@ -1,5 +1,7 @@
 package dev.lakehouse.core.read;
 
+import dev.lakehouse.CancelledException;
+import dev.lakehouse.PermissionDeniedException;
 import dev.lakehouse.StorageException;
 import dev.lakehouse.core.column.IcebergValues;
 import dev.lakehouse.core.column.StructVector;
@@ -16,6 +18,7 @@ import dev.lakehouse.core.parquet.read.FileRequest;
 import dev.lakehouse.core.parquet.read.FileScan;
 import dev.lakehouse.core.parquet.read.Footer;
 import dev.lakehouse.core.parquet.read.PlainColumn;
+import dev.lakehouse.core.restriction.Restriction;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,8 +54,12 @@ import org.apache.iceberg.types.Types.StructType;
 import org.apache.iceberg.util.ContentFileUtil;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
+import org.slf4j.LoggerFactory;
 
-/** The read path: it plans snapshots of one version of a table, and reads their live rows with one schema. */
+/**
+ * The read path: it plans snapshots of one version of a table, and reads their live rows with one schema. The version's {@link Restriction}
+ * holds here: every plan has its row filter, and every row read has its masks.
+ */
 public final class TableReader {
     /** The position of a row's file in the list that was read. It is cheaper to carry than the file's name. */
     public static final NestedField FILE_NUMBER =
@@ -77,11 +85,14 @@ public final class TableReader {
     public TableReader(ReadContext context, TableVersion table, Schema schema) {
         this.context = context;
         this.table = table;
-        this.schema = schema;
+        // A mask changes what is seen of a column, and not how it is stored.
+        this.schema = table.restriction().masks().isEmpty()
+                ? schema
+                : table.metadata().schemasById().getOrDefault(schema.schemaId(), schema);
         // An equality delete may compare a column that has since been dropped, and counts with the type that it had
         // last.
         schemas.addAll(table.metadata().schemas());
-        schemas.add(schema);
+        schemas.add(this.schema);
         Collections.reverse(schemas);
         schemas.addAll(OWN_COLUMNS);
         String json = table.metadata().properties().get(TableProperties.DEFAULT_NAME_MAPPING);
@@ -130,12 +141,43 @@ public final class TableReader {
     }
 
     Planner planner(Condition condition) {
-        return new Planner(context, table, schema, condition);
+        return new Planner(context, table, schema, table.restriction().govern(condition, schemas));
     }
 
     /** Gives the live rows of files that meet their residuals, in order. A batch has rows of one file. */
     public Cursor<StructVector> read(List<FileTask> files, StructType columns) {
-        return context.read(planFiles(files, columns));
+        Restriction hidden = table.restriction();
+        if (!hidden.isNone() && columns.field(MetadataColumns.FILE_PATH.fieldId()) != null) {
+            throw new PermissionDeniedException("The column _file of " + table.name()
+                    + " is not shown under a row filter or a mask. A file's name may hold values.");
+        }
+        Cursor<StructVector> stored = readUnmasked(files, columns);
+        return hidden.masks().isEmpty() ? stored : stored.map(hidden::seen);
+    }
+
+    /** Reads rows that are only copied into the table's own files, and shown to nobody. */
+    public Cursor<StructVector> readUnmasked(List<FileTask> files, StructType columns) {
+        if (table.restriction().isNone()) {
+            return context.read(planFiles(files, columns));
+        }
+        Cursor<StructVector> rows = discreetly(() -> context.read(planFiles(files, columns)));
+        Cursor<StructVector> guarded =
+                () -> discreetly(() -> Optional.ofNullable(rows.next())).orElse(null);
+        return guarded.onClose(rows::close);
+    }
+
+    /** An error about a file names it, and so its partition, and may quote its values. */
+    private <T> T discreetly(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (CancelledException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(TableReader.class)
+                    .warn("Could not read {} for {}", table.name(), table.author(), e);
+            throw new StorageException("A file of " + table.name()
+                    + " could not be read. Under a row filter or a mask, only the log says which, and why.");
+        }
     }
 
     /** Counts as far as a limit, opening only the files whose metadata does not settle it. */
@@ -159,12 +201,17 @@ public final class TableReader {
 
     /** Returns the positions that a file's position deletes name. The result must not be changed. */
     public RoaringBitmap deletedPositions(FileTask task) {
-        return deletedPositions(task, open(task));
+        return table.restriction().isNone()
+                ? deletedPositions(task, open(task))
+                : discreetly(() -> deletedPositions(task, open(task)));
     }
 
-    /** Tells, for each of some Parquet files, where another reader would find the columns, unless it would misread one. */
+    /** Tells, for each of some Parquet files, where another reader would find the columns, unless it would misread one, or see what is hidden. */
     public List<Optional<List<PlainColumn>>> plainColumns(
             List<FileTask> files, StructType columns, Set<String> reserved) {
+        if (!table.restriction().isNone()) {
+            return Collections.nCopies(files.size(), Optional.empty());
+        }
         List<Optional<List<PlainColumn>>> found = new ArrayList<>();
         context.withFiles(
                         Cursor.over(files), task -> List.of(context.open(task.file(), table.io())), (task, opened) -> {

@@ -107,7 +107,7 @@ public final class TableScan extends BatchRows implements LakeScan {
     @Override
     public Schema schema() {
         TableVersion table = source.latest().get();
-        return output(version.pin(table.name(), table.metadata()).schema());
+        return output(version.pin(table).schema());
     }
 
     @Override
@@ -133,7 +133,7 @@ public final class TableScan extends BatchRows implements LakeScan {
     private PinnedScan pin() {
         TableVersion table = source.latest().get();
         table.read(metadata -> List.of(metadata.refs(), metadata.currentSchemaId()));
-        Version.Pinned pinned = version.pin(table.name(), table.metadata());
+        Version.Pinned pinned = version.pin(table);
         return new PinnedScan(source.reads(), table, pinned, output(pinned.schema()), filter());
     }
 

@@ -1,6 +1,7 @@
 package dev.lakehouse.core.read;
 
 import dev.lakehouse.NotFoundException;
+import dev.lakehouse.core.commit.TableVersion;
 import java.time.Instant;
 import java.util.List;
 import java.util.TreeSet;
@@ -26,6 +27,12 @@ public sealed interface Version {
     }
 
     Pinned pin(TableIdentifier name, TableMetadata table);
+
+    /** Gives the schema as the table's reader may see it. */
+    default Pinned pin(TableVersion table) {
+        Pinned stored = pin(table.name(), table.metadata());
+        return new Pinned(stored.snapshot(), table.restriction().visible(stored.schema()));
+    }
 
     record Current() implements Version {
         @Override

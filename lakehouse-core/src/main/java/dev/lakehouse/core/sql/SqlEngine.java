@@ -3,6 +3,7 @@ package dev.lakehouse.core.sql;
 import dev.lakehouse.Compute;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Rows;
+import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.read.ReadContext;
 import dev.lakehouse.core.write.WriteContext;
@@ -17,6 +18,7 @@ public interface SqlEngine extends AutoCloseable {
             Lakehouse lake,
             Compute.Embedded compute,
             boolean readOnly,
+            Guard guard,
             Tables tables,
             Views views,
             ReadContext reads,
@@ -26,6 +28,9 @@ public interface SqlEngine extends AutoCloseable {
     interface Provider {
         SqlEngine open(Host host);
     }
+
+    /** Returns this engine for another caller, whose host differs only in its lakehouse, guard and views. It needs no closing. */
+    SqlEngine as(Host caller);
 
     Rows run(String statement, List<@Nullable Object> parameters);
 

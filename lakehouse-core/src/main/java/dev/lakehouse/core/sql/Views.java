@@ -1,6 +1,10 @@
 package dev.lakehouse.core.sql;
 
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.Securable;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.access.Guard;
+import dev.lakehouse.core.access.Scope;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.metastore.NamespaceDirectory;
@@ -14,15 +18,17 @@ import org.apache.iceberg.exceptions.NoSuchViewException;
 import org.apache.iceberg.view.View;
 import org.apache.iceberg.view.ViewBuilder;
 
-/** The Iceberg views of one catalog. */
+/** The Iceberg views of one catalog, for one caller. */
 public final class Views {
     private final ViewCatalog catalog;
     private final NamespaceDirectory namespaces;
+    private final Guard guard;
 
     /** A query, in the dialect of the engine that checked it, and its columns. */
     public record Definition(String dialect, String sql, Schema schema, Map<String, String> properties) {}
 
-    public Views(ViewCatalog catalog, NamespaceDirectory namespaces) {
+    public Views(ViewCatalog catalog, NamespaceDirectory namespaces, Guard guard) {
+        this.guard = guard;
         this.catalog = catalog;
         this.namespaces = namespaces;
     }
@@ -30,7 +36,9 @@ public final class Views {
     public Optional<View> find(TableIdentifier name) {
         return Failures.translating("open view " + name, () -> {
             try {
-                return Optional.of(catalog.loadView(name));
+                View view = catalog.loadView(name);
+                guard.require(Act.DESCRIBE, Scope.of(name, view));
+                return Optional.of(view);
             } catch (NoSuchViewException e) {
                 return Optional.empty();
             }
@@ -40,15 +48,25 @@ public final class Views {
     public List<TableIdentifier> all() {
         return Failures.translating(
                 "list views",
-                () -> namespaces.all().stream()
-                        .flatMap(namespace -> catalog.listViews(namespace).stream())
-                        .toList());
+                () -> guard.sight()
+                        .among(
+                                Securable.Kind.VIEW,
+                                namespaces.all().stream()
+                                        .flatMap(namespace -> catalog.listViews(namespace).stream())
+                                        .toList()));
     }
 
     /** Iceberg refuses a replacement that would drop the view's text in another dialect. */
     public void create(TableIdentifier name, Definition definition, boolean orReplace) {
         Identifiers.checkNew(name);
         Failures.translating("create view " + name, () -> {
+            boolean replaces = orReplace && catalog.viewExists(name);
+            if (replaces) {
+                guard.require(Act.ALTER, Securable.Kind.VIEW, name);
+            } else {
+                guard.requireToCreate(Securable.Kind.VIEW, name);
+            }
+            guard.checkProperties(definition.properties().keySet());
             if (!namespaces.exists(name.namespace())) {
                 namespaces.create(name.namespace(), Map.of());
             }
@@ -58,7 +76,12 @@ public final class Views {
                     .withProperties(definition.properties())
                     .withQuery(definition.dialect(), definition.sql());
             try {
-                return orReplace ? view.createOrReplace() : view.create();
+                if (replaces) {
+                    return view.replace();
+                }
+                View created = orReplace && guard.isTrusted() ? view.createOrReplace() : view.create();
+                guard.own(Scope.of(name, created));
+                return created;
             } catch (IllegalStateException otherDialects) {
                 throw new InvalidInputException(
                         "Could not replace view " + name + ", which other engines read. Drop it first. "
@@ -70,12 +93,15 @@ public final class Views {
 
     public void rename(TableIdentifier from, TableIdentifier to) {
         Failures.translating("rename " + from, () -> {
+            guard.require(Act.RENAME, Securable.Kind.VIEW, from);
+            guard.requireToCreate(Securable.Kind.VIEW, to);
             catalog.renameView(from, to);
             return true;
         });
     }
 
     public boolean drop(TableIdentifier name) {
+        guard.require(Act.DROP, Securable.Kind.VIEW, name);
         return Failures.translating("drop view " + name, () -> catalog.dropView(name));
     }
 }

@@ -39,7 +39,7 @@ public final class ConfinedStore extends ForwardingStore {
                 || places.stream().noneMatch(place -> file.equals(place) || file.startsWith(place + "/"))) {
             throw new InvalidInputException(
                     "The file " + location
-                            + " lies outside the warehouse, where nothing is read on behalf of principals. The application itself can run() the work.");
+                            + " lies outside the warehouse, where nothing is read on behalf of principals. The application itself can scan the table, and run() its maintenance.");
         }
         return location;
     }

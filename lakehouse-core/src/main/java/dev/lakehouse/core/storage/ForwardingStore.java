@@ -1,6 +1,8 @@
 package dev.lakehouse.core.storage;
 
+import dev.lakehouse.spi.Credentials;
 import dev.lakehouse.spi.Store;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
@@ -47,5 +49,10 @@ public abstract class ForwardingStore implements Store {
     @Override
     public boolean isRemote() {
         return store.isRemote();
+    }
+
+    @Override
+    public Optional<Credentials> vend(String folder, Credentials.Access access) {
+        return store.vend(folder, access);
     }
 }

@@ -1,7 +1,9 @@
 package dev.lakehouse.core.storage;
 
 import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.spi.Credentials;
 import dev.lakehouse.spi.Store;
+import java.util.Optional;
 import org.apache.iceberg.io.OutputFile;
 
 /** Refuses every change, also those that are made through Iceberg's own handles. */
@@ -18,5 +20,13 @@ public final class ReadOnlyStore extends ForwardingStore {
     @Override
     public void deleteFile(String location) {
         throw Failures.readOnly();
+    }
+
+    @Override
+    public Optional<Credentials> vend(String folder, Credentials.Access access) {
+        if (access != Credentials.Access.READ) {
+            throw Failures.readOnly();
+        }
+        return super.vend(folder, access);
     }
 }

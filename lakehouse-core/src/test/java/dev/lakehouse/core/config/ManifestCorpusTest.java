@@ -50,7 +50,7 @@ class ManifestCorpusTest extends ManifestFixture {
                                         "200")),
                         null,
                         false,
-                        new Upkeep(1, null)));
+                        new Upkeep(1, null, "etl")));
     }
 
     @Test

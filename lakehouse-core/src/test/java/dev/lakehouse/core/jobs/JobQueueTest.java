@@ -27,6 +27,7 @@ import dev.lakehouse.NotFoundException;
 import dev.lakehouse.ProgressListener;
 import dev.lakehouse.TableMaintenance;
 import dev.lakehouse.core.Site;
+import dev.lakehouse.core.filter.FilterJson;
 import dev.lakehouse.core.metastore.Database;
 import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.JobTable;

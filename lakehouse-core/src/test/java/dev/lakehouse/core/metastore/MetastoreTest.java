@@ -250,6 +250,8 @@ class MetastoreTest {
                     + sql.update("DROP TABLE $.lakehouse_principals")
                     + sql.update("DROP TABLE $.lakehouse_tokens")
                     + sql.update("DROP TABLE $.lakehouse_receipts")
+                    + sql.update("DROP TABLE $.lakehouse_rules")
+                    + sql.update("DROP TABLE $.lakehouse_audit")
                     + sql.update("DELETE FROM $.lakehouse_migrations WHERE version > 1"));
         }
 

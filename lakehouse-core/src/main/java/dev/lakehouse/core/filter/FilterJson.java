@@ -1,4 +1,4 @@
-package dev.lakehouse.core.jobs;
+package dev.lakehouse.core.filter;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,7 +9,6 @@ import dev.lakehouse.Filter;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.column.Decimals;
 import dev.lakehouse.core.column.Utf8;
-import dev.lakehouse.core.filter.SqlFilter;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -27,7 +26,7 @@ import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a filter as JSON, and reads it back. Each value keeps its kind, which SQL text would lose. */
-final class FilterJson {
+public final class FilterJson {
     private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
 
     private static final Map<String, Function<String, Object>> KINDS = Map.ofEntries(
@@ -48,7 +47,7 @@ final class FilterJson {
 
     private FilterJson() {}
 
-    static JsonNode write(Filter filter) {
+    public static JsonNode write(Filter filter) {
         ArrayNode json = JSON.arrayNode();
         if (filter instanceof Filter.Sql sql) {
             return write(SqlFilter.parse(sql));
@@ -73,7 +72,7 @@ final class FilterJson {
     }
 
     /** Text is taken for a condition in SQL. */
-    static Filter read(JsonNode json) {
+    public static Filter read(JsonNode json) {
         if (json.isTextual()) {
             return Filter.sql(json.asText());
         }

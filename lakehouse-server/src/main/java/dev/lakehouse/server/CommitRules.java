@@ -1,0 +1,118 @@
+package dev.lakehouse.server;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.access.Guard;
+import dev.lakehouse.core.access.Scope;
+import dev.lakehouse.core.commit.AddedFiles;
+import dev.lakehouse.core.commit.RequestedCommit;
+import dev.lakehouse.core.commit.TableFolders;
+import dev.lakehouse.core.commit.Tables;
+import dev.lakehouse.core.commit.WriteId;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.io.FileInfo;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.util.JsonUtil;
+
+/** Says what a caller needs for the updates of a commit, and signs them. */
+record CommitRules(Served lake, Guard guard) {
+    /** Returns a change whose snapshots name the caller. Rules go by UUID, so that of a new table is not the client's to choose. */
+    UpdateTableRequest signed(UpdateTableRequest change) {
+        boolean creates = RequestedCommit.creates(change);
+        return UpdateTableRequest.create(
+                change.identifier(),
+                change.requirements(),
+                change.updates().stream()
+                        .filter(update -> !(creates && update instanceof MetadataUpdate.AssignUUID))
+                        .map(update -> update instanceof MetadataUpdate.AddSnapshot added
+                                ? new MetadataUpdate.AddSnapshot(signed(added.snapshot()))
+                                : update)
+                        .toList());
+    }
+
+    private Snapshot signed(Snapshot snapshot) {
+        if (snapshot.summary() == null || snapshot.manifestListLocation() == null) {
+            return snapshot;
+        }
+        ObjectNode json = (ObjectNode) JsonUtil.parse(SnapshotParser.toJson(snapshot, false), tree -> tree);
+        json.withObjectProperty("summary").put(Tables.AUTHOR, guard.name());
+        return SnapshotParser.fromJson(json.toString());
+    }
+
+    void checkChange(UpdateTableRequest change, TableMetadata base) {
+        Scope table = Scope.of(change.identifier(), base);
+        Set<Act> needed = EnumSet.noneOf(Act.class);
+        for (MetadataUpdate update : change.updates()) {
+            List<Act> any = actsFor(update, base);
+            needed.add(any.stream()
+                    .filter(act -> guard.allows(act, table))
+                    .findFirst()
+                    .orElse(any.get(0)));
+        }
+        if (needed.isEmpty()) {
+            needed.add(Act.INSPECT);
+        }
+        needed.forEach(act -> guard.require(act, table));
+    }
+
+    /** Any one of them will do. */
+    private static List<Act> actsFor(MetadataUpdate update, TableMetadata base) {
+        if (update instanceof MetadataUpdate.AddSnapshot added) {
+            return DataOperations.REPLACE.equals(added.snapshot().operation())
+                    ? List.of(Act.MAINTAIN, Act.COMMIT)
+                    : List.of(Act.COMMIT);
+        } else if (update instanceof MetadataUpdate.SetSnapshotRef ref && base.snapshot(ref.snapshotId()) == null) {
+            return List.of(Act.COMMIT, Act.MAINTAIN);
+        } else if (update instanceof MetadataUpdate.SetProperties set
+                && set.updated().keySet().stream().allMatch(CommitRules::comesWithWrites)) {
+            return List.of(Act.COMMIT, Act.ALTER);
+        } else if (update instanceof MetadataUpdate.SetStatistics
+                || update instanceof MetadataUpdate.SetPartitionStatistics) {
+            return List.of(Act.MAINTAIN, Act.COMMIT);
+        } else if (update instanceof MetadataUpdate.RemoveSnapshots
+                || update instanceof MetadataUpdate.RemoveSnapshotRef
+                || update instanceof MetadataUpdate.RemoveStatistics
+                || update instanceof MetadataUpdate.RemovePartitionStatistics
+                || update instanceof MetadataUpdate.RemoveSchemas
+                || update instanceof MetadataUpdate.RemovePartitionSpecs) {
+            return List.of(Act.MAINTAIN, Act.ALTER);
+        }
+        return List.of(update instanceof MetadataUpdate.AssignUUID ? Act.USE_ICEBERG : Act.ALTER);
+    }
+
+    private static boolean comesWithWrites(String property) {
+        return property.startsWith(WriteId.PROPERTY_PREFIX)
+                || property.equals(TableProperties.DEFAULT_NAME_MAPPING)
+                || property.equals(AddedFiles.LOG);
+    }
+
+    /** Whoever chooses a table's folder can read what lies there, so any but a fresh one of the usual form needs a privilege. */
+    void checkPlaces(TableIdentifier name, Confinement.Places before, Confinement.Places after) {
+        guard.checkProperties(after.properties().keySet().stream()
+                .filter(key -> after.newValue(key, before).isPresent())
+                .toList());
+        String folder = after.folder();
+        if (folder != null && !folder.equals(before.folder()) && !(before.folder() == null && isFresh(folder, name))) {
+            guard.require(Act.USE_FILES);
+        }
+    }
+
+    private boolean isFresh(String folder, TableIdentifier name) {
+        if (!TableFolders.isUnique(folder, lake.directory().warehouse(), name)) {
+            return false;
+        }
+        try (Stream<FileInfo> files = lake.tables().io().list(folder + "/metadata")) {
+            return files.noneMatch(file -> file.location().endsWith(".metadata.json"));
+        }
+    }
+}
