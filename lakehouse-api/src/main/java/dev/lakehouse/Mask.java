@@ -3,7 +3,7 @@ package dev.lakehouse;
 import java.util.Locale;
 
 /**
- * What a role sees in place of a column's values. The column keeps its type, and nulls stay null unless the value is fixed.
+ * What a role sees in place of a column's values. The column keeps its type, and nulls stay null.
  *
  * @param value that of {@link #fixed}, and otherwise empty
  */
@@ -23,12 +23,12 @@ public record Mask(Kind kind, String value) {
         return new Mask(Kind.NULL, "");
     }
 
-    /** One value in every row. It is given as text, such as {@code 0} or {@code 1970-01-01}. */
+    /** One value in place of every other. It is given as text, such as {@code 0} or {@code 1970-01-01}. */
     public static Mask fixed(String value) {
         return new Mask(Kind.FIXED, value);
     }
 
-    /** HMAC-SHA256 under the lakehouse's own key, so that equal values still join. For text, binary, UUIDs and integers. */
+    /** HMAC-SHA256 under the lakehouse's own key, so that equal values of one type still join. For text, binary, UUIDs and integers. */
     public static Mask hash() {
         return new Mask(Kind.HASH, "");
     }

@@ -250,14 +250,16 @@ class MarkerTest extends LakeTest {
                 .isInstanceOf(PermissionDeniedException.class);
         ana.sql("delete from hr.people where id + 0 in (1, 7)");
         assertThat(ids(people.scan())).containsExactlyInAnyOrder(2L, 3L, 6L, 7L);
-        table.overwrite(Filter.all(), List.of(seen(8)));
-        assertThat(ids(people.scan())).containsExactlyInAnyOrder(2L, 3L, 7L, 8L);
+        assertThatThrownBy(() -> ana.sql("insert overwrite hr.people from hr.people"))
+                .isInstanceOf(PermissionDeniedException.class);
 
         lake.governance()
                 .remove(
                         new Rule.ColumnMask("eu", PEOPLE, "card", Mask.nulls()),
                         new Rule.ColumnMask("eu", PEOPLE, "address.street", Mask.nulls()),
                         new Rule.Tag(PEOPLE, "email", "pii"));
+        table.overwrite(Filter.all(), List.of(seen(8)));
+        assertThat(ids(people.scan())).containsExactlyInAnyOrder(2L, 3L, 7L, 8L);
         assertThat(table.update(Filter.all(), Assignments.set("name", "new")).updatedRows())
                 .isEqualTo(1);
         ana.sql("update hr.people set name = name || '!'");

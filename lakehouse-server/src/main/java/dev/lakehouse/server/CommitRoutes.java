@@ -65,6 +65,8 @@ record CommitRoutes(Served lake, TableReplies replies) {
                 lake.confinement().check(change, base, next, claimed);
                 if (base == null) {
                     call.guard().own(Scope.of(change.identifier(), next));
+                } else {
+                    rules.checkResult(change.identifier(), base, next);
                 }
             }
         });

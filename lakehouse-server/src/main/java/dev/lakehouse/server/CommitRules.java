@@ -9,6 +9,7 @@ import dev.lakehouse.core.commit.RequestedCommit;
 import dev.lakehouse.core.commit.TableFolders;
 import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.commit.WriteId;
+import dev.lakehouse.core.maintenance.policy.Policies;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +18,7 @@ import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -59,7 +61,11 @@ record CommitRules(Served lake, Guard guard) {
                     .findFirst()
                     .orElse(any.get(0)));
         }
-        if (needed.isEmpty()) {
+        if (change.updates().stream()
+                .anyMatch(update -> update instanceof MetadataUpdate.SetProperties set
+                        && set.updated().keySet().stream().anyMatch(Policies::deletesRows))) {
+            needed.add(Act.COMMIT);
+        } else if (needed.isEmpty()) {
             needed.add(Act.INSPECT);
         }
         needed.forEach(act -> guard.require(act, table));
@@ -71,7 +77,7 @@ record CommitRules(Served lake, Guard guard) {
             return DataOperations.REPLACE.equals(added.snapshot().operation())
                     ? List.of(Act.MAINTAIN, Act.COMMIT)
                     : List.of(Act.COMMIT);
-        } else if (update instanceof MetadataUpdate.SetSnapshotRef ref && base.snapshot(ref.snapshotId()) == null) {
+        } else if (update instanceof MetadataUpdate.SetSnapshotRef ref && advancesBranch(ref, base)) {
             return List.of(Act.COMMIT, Act.MAINTAIN);
         } else if (update instanceof MetadataUpdate.SetProperties set
                 && set.updated().keySet().stream().allMatch(CommitRules::comesWithWrites)) {
@@ -79,6 +85,8 @@ record CommitRules(Served lake, Guard guard) {
         } else if (update instanceof MetadataUpdate.SetStatistics
                 || update instanceof MetadataUpdate.SetPartitionStatistics) {
             return List.of(Act.MAINTAIN, Act.COMMIT);
+        } else if (emptiesMain(update, base)) {
+            return List.of(Act.ALTER);
         } else if (update instanceof MetadataUpdate.RemoveSnapshots
                 || update instanceof MetadataUpdate.RemoveSnapshotRef
                 || update instanceof MetadataUpdate.RemoveStatistics
@@ -88,6 +96,33 @@ record CommitRules(Served lake, Guard guard) {
             return List.of(Act.MAINTAIN, Act.ALTER);
         }
         return List.of(update instanceof MetadataUpdate.AssignUUID ? Act.USE_ICEBERG : Act.ALTER);
+    }
+
+    private static boolean advancesBranch(MetadataUpdate.SetSnapshotRef ref, TableMetadata base) {
+        SnapshotRef before = base.ref(ref.name());
+        return base.snapshot(ref.snapshotId()) == null
+                && ref.type().equalsIgnoreCase("branch")
+                && (before == null ? ref.name().equals(SnapshotRef.MAIN_BRANCH) : before.isBranch());
+    }
+
+    private static boolean emptiesMain(MetadataUpdate update, TableMetadata base) {
+        Snapshot current = base.currentSnapshot();
+        return (update instanceof MetadataUpdate.RemoveSnapshotRef ref
+                        && ref.name().equals(SnapshotRef.MAIN_BRANCH))
+                || (update instanceof MetadataUpdate.RemoveSnapshots removed
+                        && current != null
+                        && removed.snapshotIds().contains(current.snapshotId()));
+    }
+
+    /** A replacement is known by its new schema, together with a main branch that is gone or starts afresh. */
+    void checkResult(TableIdentifier name, TableMetadata base, TableMetadata next) {
+        Snapshot current = next.currentSnapshot();
+        boolean afresh = current == null
+                ? base.currentSnapshot() != null
+                : current.parentId() == null && base.snapshot(current.snapshotId()) == null;
+        if (afresh && next.currentSchemaId() != base.currentSchemaId()) {
+            guard.checkReplacement(name, base, next.schema());
+        }
     }
 
     private static boolean comesWithWrites(String property) {

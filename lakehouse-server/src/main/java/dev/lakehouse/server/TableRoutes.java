@@ -121,8 +121,7 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
 
     private void rename(Call call) {
         RenameTableRequest request = call.body(RenameTableRequest.class);
-        call.guard().require(Act.RENAME, Securable.Kind.TABLE, request.source());
-        call.guard().requireToCreate(Securable.Kind.TABLE, request.destination());
+        call.guard().requireToRename(Securable.Kind.TABLE, request.source(), request.destination());
         CatalogHandlers.renameTable(lake.catalog(), request);
     }
 

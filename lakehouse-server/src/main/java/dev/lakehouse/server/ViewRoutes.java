@@ -65,8 +65,7 @@ record ViewRoutes(Served lake) {
 
     private void rename(Call call) {
         RenameTableRequest request = call.body(RenameTableRequest.class);
-        call.guard().require(Act.RENAME, Securable.Kind.VIEW, request.source());
-        call.guard().requireToCreate(Securable.Kind.VIEW, request.destination());
+        call.guard().requireToRename(Securable.Kind.VIEW, request.source(), request.destination());
         CatalogHandlers.renameView(lake.views(), request);
     }
 

@@ -152,4 +152,14 @@ class GovernedServerTest extends ServerTest {
                 .hasSize(3)
                 .isEqualTo(lake.governance().search("placed"));
     }
+
+    @Test
+    void aClientsReplacementCannotLoseATaggedColumn() {
+        remote.add(new Rule.Tag("sales.orders", "customer", "pii"));
+        Lakehouse client = client();
+
+        assertThatThrownBy(() -> client.newTable("sales.orders")
+                        .createOrReplaceFrom(client.table("sales.orders").scan().select("id")))
+                .hasMessageContaining("'customer' has a mask or a tag");
+    }
 }

@@ -83,6 +83,15 @@ class RouteMatrixTest extends ServerTest {
                 rule("POST " + TABLE, Who.INSPECTS, "{'updates': []}"),
                 rule("POST " + TABLE, Who.ALTERS, "{" + CHANGE + "}"),
                 rule("POST " + TABLE, Who.MERGES, update(snapshot)),
+                rule("POST " + TABLE, Who.ALTERS, update("'action': 'remove-snapshot-ref', 'ref-name': 'main'")),
+                rule(
+                        "POST " + TABLE,
+                        Who.ALTERS,
+                        update("'action': 'set-snapshot-ref', 'ref-name': 'v1', 'type': 'tag', 'snapshot-id': 1")),
+                rule(
+                        "POST " + TABLE,
+                        Who.DEVELOPS,
+                        "{" + setProperty("lakehouse.maintenance.retention-age", "P1D") + "}"),
                 rule("POST " + TABLE, Who.DEVELOPS, update("'action': 'set-location', 'location': '/absent'")),
                 rule("POST " + TABLE, Who.DEVELOPS, "{" + setProperty("write.data.path", "/absent") + "}"),
                 rule("POST /v1/transactions/commit", Who.ALTERS, "{'table-changes': [{" + CHANGE + "}]}"),

@@ -2,6 +2,7 @@ package dev.lakehouse.core.access;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.PermissionDeniedException;
 import dev.lakehouse.Securable;
 import dev.lakehouse.core.column.Display;
@@ -13,6 +14,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
@@ -122,6 +125,32 @@ public final class Guard {
 
     public void requireToCreate(Securable.Kind kind, TableIdentifier object) {
         require(Act.CREATE, Scope.named(kind, object));
+    }
+
+    /** In another namespace, other grants and owners reach the object. */
+    public void requireToRename(Securable.Kind kind, TableIdentifier from, TableIdentifier to) {
+        require(Act.RENAME, kind, from);
+        if (!from.namespace().equals(to.namespace())) {
+            require(Act.GOVERN, kind, from);
+        }
+        requireToCreate(kind, to);
+    }
+
+    /** Refuses to replace a table by one that lacks a masked or tagged column, whose values could come back without the rule. It binds the application too. */
+    public void checkReplacement(TableIdentifier table, TableMetadata before, Schema after) {
+        if (authority != null) {
+            authority
+                    .policy()
+                    .markedColumns(Scope.of(table, before))
+                    .filter(id -> before.schema().findField(id) != null && after.findField(id) == null)
+                    .findFirst()
+                    .ifPresent(id -> {
+                        throw new InvalidInputException(
+                                "Could not replace " + table + ": its column '"
+                                        + before.schema().findColumnName(id)
+                                        + "' has a mask or a tag, and would be lost. Keep a column of exactly that name, or remove the rule first.");
+                    });
+        }
     }
 
     /** Checks the setting of those properties of a table or a view that say where its files are. */

@@ -53,8 +53,7 @@ public record GuardedNames(Directory directory, Guard guard) {
     }
 
     public void renameTable(TableIdentifier from, TableIdentifier to) {
-        guard.require(Act.RENAME, TABLE, from);
-        guard.requireToCreate(TABLE, to);
+        guard.requireToRename(TABLE, from, to);
         directory.rename(from, to);
     }
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** All the rules at one version. */
 public final class Policy {
@@ -67,6 +68,14 @@ public final class Policy {
 
     public List<Row> tagsOf(Scope table) {
         return tagsByTable.getOrDefault(table.key(), List.of());
+    }
+
+    /** Returns the ids of a table's columns that have a mask or a tag. */
+    Stream<Integer> markedColumns(Scope table) {
+        return Stream.concat(
+                        tagsOf(table).stream(),
+                        rows(Kind.MASK).stream().filter(row -> row.object().equals(table.key())))
+                .map(row -> Integer.valueOf(row.detail()));
     }
 
     public boolean hasPrincipal(String name) {

@@ -9,6 +9,7 @@ import dev.lakehouse.Securable;
 import dev.lakehouse.core.filter.FilterJson;
 import dev.lakehouse.core.metastore.RuleTable.Kind;
 import dev.lakehouse.core.metastore.RuleTable.Row;
+import dev.lakehouse.core.restriction.FieldFilters;
 import dev.lakehouse.core.restriction.Restriction;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -96,7 +97,7 @@ final class Rights {
         };
         return restricted
                 ? Optional.of(
-                        "that would go round a row filter or a mask of one of its roles. Scans and SQL queries apply those")
+                        "that would go round a row filter or a mask of one of its roles. Scans and SQL queries apply those, and so does a server's route /v1/lakehouse/sql")
                 : Optional.empty();
     }
 
@@ -112,7 +113,9 @@ final class Rights {
         }
         Set.copyOf(masks.keySet())
                 .forEach(id -> table.schemas().forEach(schema -> maskFields(schema.findType(id), masks)));
-        List<Filter> rows = filters.getOrDefault(scope.key(), List.of());
+        List<Filter> rows = filters.getOrDefault(scope.key(), List.of()).stream()
+                .map(filter -> FieldFilters.whileIn(table.schema(), filter))
+                .toList();
         return rows.isEmpty() && masks.isEmpty()
                 ? Restriction.NONE
                 : new Restriction(rows, masks, policy.hashKey().orElseThrow());

@@ -2,6 +2,7 @@ package dev.lakehouse.core.governance;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.Rule;
 import dev.lakehouse.Securable;
@@ -40,6 +41,11 @@ record RuleBook(Authority authority, Guard guard) {
                     .filter(row -> row.kind() == Kind.ROLE)
                     .map(Row::subject)
                     .collect(Collectors.toSet());
+            if (rows.stream().distinct().count()
+                    > rows.stream().map(Row::place).distinct().count()) {
+                throw new InvalidInputException(
+                        "Two of the rules would replace each other. A role has one filter on a table and one mask on a column, and an object one owner.");
+            }
             rows.forEach(row -> checkNames(row, policy, newRoles));
             Stream<Row> key = policy.hashKey().isPresent()
                     ? Stream.empty()
@@ -98,7 +104,8 @@ record RuleBook(Authority authority, Guard guard) {
                 RuleRows.Site site = codec.siteOf(rule);
                 guard.requireToGovern(site.act(), site.scope(), adding ? "add a rule" : "remove a rule", inWords(rule));
                 if (!site.exists()) {
-                    throw new NotFoundException("The object of this rule does not exist: " + inWords(rule) + ".");
+                    throw new NotFoundException(
+                            "There is no " + site.scope() + ", which this rule is about: " + inWords(rule) + ".");
                 }
                 rows.add(codec.rowOf(rule, site.scope(), adding));
             }

@@ -105,6 +105,7 @@ record RuleRows(Authority authority) {
 
     private static Row rowOnTable(Rule rule, Scope scope, TableMetadata table, boolean adding) {
         if (rule instanceof Rule.RowFilter filter) {
+            check(!adding || !filter.condition().isBlank(), "A row filter needs a condition.");
             return new Row(
                     Kind.FILTER,
                     filter.role(),

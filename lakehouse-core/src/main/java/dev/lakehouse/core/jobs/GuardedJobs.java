@@ -5,6 +5,7 @@ import dev.lakehouse.JobStatus;
 import dev.lakehouse.Jobs;
 import dev.lakehouse.MaintenanceResult;
 import dev.lakehouse.NotFoundException;
+import dev.lakehouse.Securable;
 import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.access.Scope;
@@ -16,10 +17,12 @@ import dev.lakehouse.core.maintenance.retention.Erase;
 import dev.lakehouse.core.maintenance.retention.Retain;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.metastore.JobBoard;
+import dev.lakehouse.core.metastore.Ownership;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** The {@link Jobs} of one caller, who sees those on the tables that it may maintain. */
@@ -48,11 +51,12 @@ public record GuardedJobs(JobQueue queue, Guard guard, Function<TableIdentifier,
     public List<JobBoard.Entry> entries() {
         guard.require(Act.LIST);
         Guard fixed = guard.fixed();
-        Map<String, Boolean> visible = new HashMap<>();
+        Map<List<String>, Boolean> visible = new HashMap<>();
         return queue.board().list().stream()
                 .filter(job -> guard.isTrusted()
                         || visible.computeIfAbsent(
-                                job.status().table(), table -> fixed.allows(Act.MAINTAIN, scope(table))))
+                                List.of(job.status().table(), job.tableKey()),
+                                any -> fixed.allows(Act.MAINTAIN, scope(job))))
                 .toList();
     }
 
@@ -65,13 +69,19 @@ public record GuardedJobs(JobQueue queue, Guard guard, Function<TableIdentifier,
         JobBoard.Entry job =
                 queue.board().find(id).orElseThrow(() -> new NotFoundException("There is no job " + id + "."));
         if (!guard.isTrusted()) {
-            guard.require(Act.MAINTAIN, scope(job.status().table()));
+            guard.require(Act.MAINTAIN, scope(job));
         }
         return job;
     }
 
-    private Scope scope(String table) {
-        return scopes.apply(Identifiers.table(table));
+    /** The rules of a table that has taken the name since do not count. */
+    private Scope scope(JobBoard.Entry job) {
+        TableIdentifier name = Identifiers.table(job.status().table());
+        Scope scope = scopes.apply(name);
+        TableMetadata table = scope.table();
+        return table != null && Ownership.key(table).equals(job.tableKey())
+                ? scope
+                : Scope.named(Securable.Kind.TABLE, name);
     }
 
     @Override

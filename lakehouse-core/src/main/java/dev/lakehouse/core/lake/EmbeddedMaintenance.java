@@ -18,6 +18,7 @@ import dev.lakehouse.MaintenanceResult.RowsDeleted;
 import dev.lakehouse.MaintenanceResult.Statistics;
 import dev.lakehouse.MaintenanceResult.Verified;
 import dev.lakehouse.MaintenanceTask;
+import dev.lakehouse.Securable;
 import dev.lakehouse.TableHealth;
 import dev.lakehouse.TableMaintenance;
 import dev.lakehouse.core.access.Act;
@@ -175,6 +176,9 @@ final class EmbeddedMaintenance implements TableMaintenance {
 
     private void writePolicy(@Nullable MaintenancePolicy policy) {
         parts.checkWritable();
+        if (policy != null && policy.retention() != null) {
+            parts.guard().require(Act.COMMIT, Securable.Kind.TABLE, name);
+        }
         parts.run("set the policy of " + name, () -> Policies.write(opened(Act.ALTER, parts.subject(name)), policy));
     }
 

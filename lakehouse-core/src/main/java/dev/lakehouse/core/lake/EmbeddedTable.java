@@ -21,6 +21,7 @@ import dev.lakehouse.core.evolve.Alteration;
 import dev.lakehouse.core.evolve.TableChecks;
 import dev.lakehouse.core.feed.TableChanges;
 import dev.lakehouse.core.inspect.Inspection;
+import dev.lakehouse.core.maintenance.policy.Policies;
 import dev.lakehouse.core.read.TableScan;
 import dev.lakehouse.core.refs.Refs;
 import dev.lakehouse.core.refs.Restore;
@@ -127,6 +128,9 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
             return;
         }
         parts.guard().checkProperties(List.of(key));
+        if (Policies.deletesRows(key)) {
+            open(Act.COMMIT);
+        }
         alterable().edit("set " + key + " on " + name, table -> {
             table.updateProperties().set(key, value).commit();
             TableChecks.check(table);

@@ -128,7 +128,7 @@ class EmbeddedWrites implements TableWrites {
     }
 
     private Commit overwrite(Filter filter, Source source) {
-        return write(Act.DELETE, source, (call, rows) -> Overwrite.where(call, filter, rows));
+        return write(Act.UPDATE, source, (call, rows) -> Overwrite.where(call, filter, rows));
     }
 
     @Override

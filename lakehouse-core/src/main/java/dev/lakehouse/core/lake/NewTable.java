@@ -124,7 +124,12 @@ final class NewTable implements TableBuilder {
             parts.guard().checkProperties(properties.keySet());
             // The rows may come from this very table, and then a commit in between must not be lost.
             table.read(TableMetadata::refs);
-            table.revise("replace " + name, revision -> revision.replaceWith(wanted, properties));
+            table.revise("replace " + name, revision -> {
+                revision.replaceWith(wanted, properties);
+                parts.guard()
+                        .checkReplacement(
+                                name, table.metadata(), revision.metadata().schema());
+            });
             commit.set(fill(transaction.version(name), rows));
         });
         return requireNonNull(commit.get());

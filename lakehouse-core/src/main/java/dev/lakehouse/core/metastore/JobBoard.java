@@ -18,7 +18,7 @@ public interface JobBoard {
     record Request(String table, String tableKey, String operation, String json) {}
 
     /** A job as it is stored. Its status has no result, which is still JSON. */
-    record Entry(JobStatus status, @Nullable String result) {}
+    record Entry(JobStatus status, @Nullable String result, String tableKey) {}
 
     /**
      * What makes a job needless: one of its kind on the table that is unfinished, has ended within one interval, or has failed within another.

@@ -222,7 +222,7 @@ public final class JobTable implements JobBoard {
                         database.isReadOnly() && sql.columns("lakehouse_jobs").isEmpty()
                                 ? List.<List<String>>of()
                                 : sql.rows(
-                                        "SELECT job_id, table_name, operation, state, attempts, submitted_at, started_at, ended_at, error, result FROM $.lakehouse_jobs"
+                                        "SELECT job_id, table_name, operation, state, attempts, submitted_at, started_at, ended_at, error, result, table_key FROM $.lakehouse_jobs"
                                                 + condition,
                                         values))
                 .stream()
@@ -238,7 +238,8 @@ public final class JobTable implements JobBoard {
                                 time(row.get(7)),
                                 row.get(8),
                                 null),
-                        row.get(9)))
+                        row.get(9),
+                        row.get(10)))
                 .toList();
     }
 

@@ -97,6 +97,7 @@ public final class RestJobs implements JobBoard {
                 .put("submitted-at", job.submittedAt().toString())
                 .put("started-at", Objects.toString(job.startedAt(), null))
                 .put("ended-at", Objects.toString(job.endedAt(), null))
+                .put("table-uuid", entry.tableKey())
                 .put("error", job.error())
                 .set("result", entry.result() == null ? null : JsonUtil.parse(entry.result(), tree -> tree));
     }
@@ -114,7 +115,8 @@ public final class RestJobs implements JobBoard {
                         time(json, "ended-at"),
                         JsonUtil.getStringOrNull("error", json),
                         null),
-                json.hasNonNull("result") ? json.get("result").toString() : null);
+                json.hasNonNull("result") ? json.get("result").toString() : null,
+                JsonUtil.getString("table-uuid", json));
     }
 
     private static @Nullable Instant time(JsonNode json, String field) {

@@ -63,7 +63,7 @@ public final class EqualityDeletes {
     private KeyIndex load(List<NestedField> columns, TableReader reader) {
         StructType type = StructType.of(columns);
         StructBuilder rows = new StructBuilder(type);
-        reader.read(files.stream().map(TableReader::whole).toList(), type)
+        reader.readUnmasked(files.stream().map(TableReader::whole).toList(), type)
                 .drain(batch -> rows.addRange(batch, 0, batch.size()));
         StructVector all = rows.build();
         if (all.size() != files.stream().mapToLong(DeleteFile::recordCount).sum()) {

@@ -155,7 +155,7 @@ public final class TableReader {
         return hidden.masks().isEmpty() ? stored : stored.map(hidden::seen);
     }
 
-    /** Reads rows that are only copied into the table's own files, and shown to nobody. */
+    /** Reads rows that are shown to nobody: the keys of deletes, or those that are copied into the table's own files. */
     public Cursor<StructVector> readUnmasked(List<FileTask> files, StructType columns) {
         if (table.restriction().isNone()) {
             return context.read(planFiles(files, columns));

@@ -36,13 +36,24 @@ public final class FieldFilters {
         return holding(id, schemas).map(schema -> schema.findColumnName(id)).orElse(ID + id);
     }
 
-    /** A column that has been dropped is still read from the files that have it. One of which no schema knows lets no row through. */
-    static Condition bind(Filter filter, List<Schema> schemas) {
+    /** Returns a filter that lets no row through once a column of it is dropped, since a rewritten file would have only nulls for that. */
+    public static Filter whileIn(Schema current, Filter filter) {
+        return namesIn(filter).stream().allMatch(name -> current.findField(idIn(name)) != null)
+                ? filter
+                : new Filter.Not(Filter.all());
+    }
+
+    private static Set<String> namesIn(Filter filter) {
         Set<String> names = new LinkedHashSet<>();
         renamed(filter, name -> {
             names.add(name);
             return name;
         });
+        return names;
+    }
+
+    static Condition bind(Filter filter, List<Schema> schemas) {
+        Set<String> names = namesIn(filter);
         List<NestedField> fields = names.stream()
                 .flatMap(name -> holding(idIn(name), schemas).stream()
                         .map(schema -> NestedField.from(schema.findField(idIn(name)))

@@ -65,7 +65,8 @@ public final class Masking {
             return Vector.ofNulls(column.type(), stored.size());
         }
         return switch (mask.kind()) {
-            case FIXED -> requireNonNull(TextValues.parse(column, mask.value())).repeatFirst(stored.size(), null);
+            case FIXED ->
+                requireNonNull(TextValues.parse(column, mask.value())).repeatFirst(stored.size(), stored.nulls());
             case HASH -> hashed(stored, newMac(hashKey));
             case YEAR ->
                 eachLong(stored, time -> startOfYear(time, column.type().typeId()));

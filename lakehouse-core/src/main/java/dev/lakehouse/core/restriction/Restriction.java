@@ -49,7 +49,7 @@ public record Restriction(List<Filter> rowFilters, Map<Integer, Mask> masks, Str
         return fields.stream()
                 .map(field -> {
                     Mask mask = masks.get(field.fieldId());
-                    NestedField seen = mask != null && Masking.givesNulls(mask, field) ? field.asOptional() : field;
+                    NestedField seen = mask == null ? field : masked(field, mask);
                     return field.type() instanceof StructType struct
                             ? NestedField.from(seen)
                                     .ofType(StructType.of(visible(struct.fields())))
@@ -57,6 +57,17 @@ public record Restriction(List<Filter> rowFilters, Map<Integer, Mask> masks, Str
                             : seen;
                 })
                 .toList();
+    }
+
+    /** An initial default is the true value of every older row. */
+    private static NestedField masked(NestedField field, Mask mask) {
+        return NestedField.builder()
+                .withId(field.fieldId())
+                .withName(field.name())
+                .ofType(field.type())
+                .withDoc(field.doc())
+                .isOptional(field.isOptional() || Masking.givesNulls(mask, field))
+                .build();
     }
 
     /**

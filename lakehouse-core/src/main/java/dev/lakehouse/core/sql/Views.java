@@ -93,8 +93,7 @@ public final class Views {
 
     public void rename(TableIdentifier from, TableIdentifier to) {
         Failures.translating("rename " + from, () -> {
-            guard.require(Act.RENAME, Securable.Kind.VIEW, from);
-            guard.requireToCreate(Securable.Kind.VIEW, to);
+            guard.requireToRename(Securable.Kind.VIEW, from, to);
             catalog.renameView(from, to);
             return true;
         });

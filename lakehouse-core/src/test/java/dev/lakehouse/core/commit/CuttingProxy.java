@@ -55,13 +55,15 @@ public final class CuttingProxy implements AutoCloseable {
 
     private void passRequests(Socket client, Socket server, AtomicReference<Cut> awaitingReply) throws IOException {
         byte[] buffer = new byte[1 << 16];
+        String previous = "";
         try (client;
                 server) {
             for (int count; (count = client.getInputStream().read(buffer)) >= 0; ) {
-                Cut cut = armed.get();
-                if (cut != null
-                        && new String(buffer, 0, count, UTF_8).contains(cut.statement())
-                        && armed.compareAndSet(cut, null)) {
+                String request = new String(buffer, 0, count, UTF_8);
+                // The audit trail is stored in the background, at any moment, and its commits are not the ones to cut.
+                Cut cut = previous.contains("lakehouse_audit") ? null : armed.get();
+                previous = request;
+                if (cut != null && request.contains(cut.statement()) && armed.compareAndSet(cut, null)) {
                     if (!cut.delivered()) {
                         server.close();
                         cut.meanwhile().run();

@@ -8,6 +8,7 @@ import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeScan;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
+import dev.lakehouse.MaintenancePolicy;
 import dev.lakehouse.Mask;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.PermissionDeniedException;
@@ -15,6 +16,8 @@ import dev.lakehouse.Privilege;
 import dev.lakehouse.Rule;
 import dev.lakehouse.Securable;
 import dev.lakehouse.core.LakeTest;
+import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -23,6 +26,9 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -205,6 +211,9 @@ class GovernanceTest extends LakeTest {
                     .as(bad.toString())
                     .isInstanceOfAny(InvalidInputException.class, NotFoundException.class);
         }
+        assertThatThrownBy(() -> governance.add(
+                        new Rule.RowFilter("eu", ORDERS, "id > 1"), new Rule.RowFilter("eu", ORDERS, "id < 5")))
+                .hasMessageContaining("replace each other");
         assertThatThrownBy(() -> governance.remove(read(Securable.lakehouse()))).isInstanceOf(NotFoundException.class);
         assertThat(governance.rules()).isEqualTo(before);
     }
@@ -290,5 +299,96 @@ class GovernanceTest extends LakeTest {
                         "sales.orders null",
                         "sales.orders placed_at");
         assertThat(found.apply(ana.governance(), "phone")).isEmpty();
+    }
+
+    @Test
+    void aMaskNeverTouchesTheKeysOfEqualityDeletes() throws IOException {
+        Table table = orders.iceberg();
+        Schema key = table.schema().select("customer");
+        var writer = org.apache.iceberg.avro.Avro.writeDeletes(
+                        table.io().newOutputFile(table.location() + "/data/keys.avro"))
+                .createWriterFunc(org.apache.iceberg.data.avro.DataWriter::create)
+                .rowSchema(key)
+                .withSpec(table.spec())
+                .equalityFieldIds(key.columns().get(0).fieldId())
+                .<org.apache.iceberg.data.Record>buildEqualityWriter();
+        try (writer) {
+            writer.write(GenericRecord.create(key).copy("customer", "customer-2"));
+        }
+        table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
+        governance.add(read(Securable.lakehouse()), new Rule.ColumnMask("eu", ORDERS, "customer", Mask.firstFour()));
+
+        assertThat(ids(ana.table(ORDERS).scan())).hasSize(9).doesNotContain(2L).isEqualTo(ids(orders.scan()));
+    }
+
+    @Test
+    void aFilterOnADroppedColumnLetsNoRowThrough() {
+        governance.add(read(Securable.lakehouse()), new Rule.RowFilter("eu", ORDERS, "customer is null"));
+        orders.alter().dropColumn("customer").commit();
+        orders.append(orders.scan());
+
+        assertThat(ana.table(ORDERS).scan().count()).isZero();
+    }
+
+    @Test
+    void aFixedMaskLeavesTheFieldOfANullStructNull() {
+        record Address(String street) {}
+        record Home(long id, Address address) {}
+        lake.newTable("a.homes")
+                .schema(Home.class)
+                .create()
+                .append(List.of(new Home(1, new Address("Main")), new Home(2, null)));
+        governance.add(
+                read(Securable.lakehouse()), new Rule.ColumnMask("eu", "a.homes", "address.street", Mask.fixed("x")));
+        LakeScan scan = ana.table("a.homes").scan();
+
+        assertThat(ids(scan.where("address.street = 'x'"))).containsExactly(1L);
+        assertThat(scan.select("address.street").list(String.class)).containsExactly("x", null);
+    }
+
+    @Test
+    void theDefaultOfAMaskedColumnIsHidden() {
+        orders.alter().formatVersion(3).commit();
+        orders.alter().addColumn("code", Types.StringType.get(), "secret").commit();
+        governance.add(read(Securable.lakehouse()), new Rule.ColumnMask("eu", ORDERS, "code", Mask.firstFour()));
+        LakeTable table = ana.table(ORDERS);
+
+        assertThat(List.of(table.schema(), table.scan().schema()))
+                .allSatisfy(schema ->
+                        assertThat(schema.findField("code").initialDefault()).isNull());
+        assertThat(table.scan().select("code").list(String.class)).containsOnly("secr****");
+    }
+
+    @Test
+    void aReplacementCannotLoseAMaskedColumn() {
+        governance.add(read(Securable.lakehouse()), new Rule.ColumnMask("eu", ORDERS, "customer", Mask.nulls()));
+
+        assertThatThrownBy(() ->
+                        lake.newTable(ORDERS).createOrReplaceFrom(orders.scan().select("id")))
+                .hasMessageContaining("'customer' has a mask");
+        lake.newTable(ORDERS).createOrReplaceFrom(orders.scan().select("customer"));
+        assertThat(ana.table(ORDERS).scan().list(String.class)).hasSize(10).containsOnlyNulls();
+    }
+
+    @Test
+    void onePrivilegeLeadsToNoOther() {
+        orders.maintenance().verify().submit().await();
+        lake.createNamespace("scratch");
+        governance.add(
+                new Rule.Grant("eu", Privilege.DROP, Securable.table(ORDERS)),
+                new Rule.Grant("eu", Privilege.ALTER, Securable.table(ORDERS)),
+                new Rule.Grant("eu", Privilege.CREATE, Securable.lakehouse()));
+        ana.createNamespace("scratch.ana");
+        List<Runnable> steps = List.of(
+                () -> ana.renameTable(ORDERS, "scratch.ana.orders"),
+                () -> ana.table(ORDERS)
+                        .maintenance()
+                        .setPolicy(MaintenancePolicy.defaults().retain("placed_at", Duration.ofDays(1))),
+                () -> ana.table(ORDERS).setProperty("lakehouse.maintenance.retention-age", "PT1S"));
+
+        steps.forEach(step -> assertThatThrownBy(step::run).isInstanceOf(PermissionDeniedException.class));
+        ana.renameTable(ORDERS, "sales.old");
+        ana.newTable(ORDERS).schema(Order.class).create();
+        assertThat(ana.jobs().list()).isEmpty();
     }
 }

@@ -51,6 +51,11 @@ public final class Policies {
 
     private Policies() {}
 
+    /** Tells whether setting a property can make maintenance delete rows. */
+    public static boolean deletesRows(String property) {
+        return property.equals(RETENTION_FIELD) || property.equals(RETENTION_AGE);
+    }
+
     public static Optional<MaintenancePolicy> read(TableMetadata table) {
         if (!table.properties().containsKey(COMPACT)) {
             return Optional.empty();
