@@ -45,7 +45,7 @@ final class Gateway extends Handler.Abstract {
         try {
             Router.Match match =
                     router.match(request.getMethod(), request.getHttpURI().getPath());
-            route = match.route().name();
+            route = match.name();
             reply = answer(match, request);
         } catch (RuntimeException e) {
             reply = Errors.replyTo(e);

@@ -12,9 +12,9 @@ final class Router {
     private final List<Template> templates;
 
     /** The variables are still encoded. */
-    record Match(Route route, Map<String, String> variables) {}
+    record Match(Route route, String name, Map<String, String> variables) {}
 
-    private record Template(Route route, List<String> segments) {
+    private record Template(Route route, String name, List<String> segments) {
         Optional<Match> match(List<String> path) {
             if (path.size() != segments.size()) {
                 return Optional.empty();
@@ -28,13 +28,13 @@ final class Router {
                     return Optional.empty();
                 }
             }
-            return Optional.of(new Match(route, variables));
+            return Optional.of(new Match(route, name, variables));
         }
     }
 
     Router(String prefix, List<Route> routes) {
         this.templates = routes.stream()
-                .map(route -> new Template(route, segments(prefix + route.path())))
+                .map(route -> new Template(route, route.name(), segments(prefix + route.path())))
                 .toList();
     }
 

@@ -32,6 +32,8 @@ class LostReplyTest extends ServerTest {
         proxy = closeLater(new CuttingProxy());
         server.close();
         reopen(builder -> new Site(proxy.through(site.url()), site.warehouse()).builder());
+        // It stores the last of its audit trail as it closes, and needs the proxy for that.
+        closeLater(lake);
         restart(UnaryOperator.identity());
     }
 

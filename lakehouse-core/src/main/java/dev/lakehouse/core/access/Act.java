@@ -45,6 +45,8 @@ public enum Act {
         NOWHERE_RESTRICTED
     }
 
+    private final String words = name().toLowerCase(Locale.ROOT).replace('_', ' ');
+
     final Limit limit;
 
     /** Any one of them will do. */
@@ -67,6 +69,6 @@ public enum Act {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        return words;
     }
 }

@@ -8,6 +8,8 @@ import dev.lakehouse.core.column.Display;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +17,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema on PostgreSQL, the one schema in which tables are looked for, whatever the search path
  * @param lazyCommits whether the database confirms commits before they are on disk, unless told otherwise
+ * @param spelled the statements that have been run, which are a fixed few because every value is bound
  */
-record Session(Dialect dialect, @Nullable String schema, boolean lazyCommits) {
+record Session(Dialect dialect, @Nullable String schema, boolean lazyCommits, Map<String, String> spelled) {
     private static final int MAX_SCHEMA_BYTES = 63;
+
+    Session(Dialect dialect, @Nullable String schema, boolean lazyCommits) {
+        this(dialect, schema, lazyCommits, new ConcurrentHashMap<>());
+    }
 
     static Session of(Connection connection, @Nullable String chosenSchema) throws SQLException {
         Session plain = new Session(Dialect.of(connection), null, false);
@@ -47,6 +54,12 @@ record Session(Dialect dialect, @Nullable String schema, boolean lazyCommits) {
                     + MAX_SCHEMA_BYTES + " bytes.");
         }
         return new Session(plain.dialect, schema, server.get(1).equals("off"));
+    }
+
+    /** Returns a statement in this database's own words. */
+    String spell(String statement) {
+        return spelled.computeIfAbsent(
+                statement, text -> text.replace("@now", dialect.now).replace("$", quotedSchema()));
     }
 
     String quotedSchema() {

@@ -92,8 +92,7 @@ record Sql(Connection connection, Session session) {
                         "The metastore cannot hold the character U+0000, which a name or a property has.");
             }
         }
-        PreparedStatement prepared = connection.prepareStatement(
-                statement.replace("@now", session.dialect().now).replace("$", session.quotedSchema()));
+        PreparedStatement prepared = connection.prepareStatement(session.spell(statement));
         for (int i = 0; i < values.length; i++) {
             prepared.setString(i + 1, values[i]);
         }
