@@ -270,6 +270,31 @@ class MarkerTest extends LakeTest {
     }
 
     @Test
+    void aTableWithAddedFilesReadsThoseButNoOtherTables() {
+        LakeTable mine = ana.newTable("hr.mine").schema(Person.class).create();
+        Path landed = folder.resolve("landed.parquet");
+        lake.rows(Person.class, List.of(seen(9))).export(landed);
+        lake.table("hr.mine").maintenance().addFiles(landed).run();
+        assertThat(ids(mine.scan())).containsExactly(9L);
+
+        DataFile theirs = dataFiles(people).get(0);
+        lake.table("hr.mine")
+                .iceberg()
+                .newAppend()
+                .appendFile(DataFiles.builder(PartitionSpec.unpartitioned())
+                        .withPath(theirs.location())
+                        .withFileSizeInBytes(theirs.fileSizeInBytes())
+                        .withRecordCount(theirs.recordCount())
+                        .build())
+                .commit();
+
+        assertThatThrownBy(() -> mine.scan().list()).hasMessageContaining("another table");
+        assertThatThrownBy(() -> ana.sql("from hr.mine").list()).hasMessageContaining("another table");
+        assertThatThrownBy(() -> mine.maintenance().compact().sortBy("id").run())
+                .hasMessageContaining("another table");
+    }
+
+    @Test
     void aManifestOfOnesOwnLeadsNeitherToAnotherTableNorOutside() throws IOException {
         ana.newTable("hr.mine").schema(Person.class).create();
         DataFile theirs = dataFiles(people).stream()

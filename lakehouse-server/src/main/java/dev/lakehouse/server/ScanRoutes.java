@@ -50,9 +50,7 @@ record ScanRoutes(Served lake) {
 
     private Reply plan(Call call) {
         PlanTableScanRequest request = call.body(PlanTableScanRequest.class);
-        TableVersion version = call.guard()
-                .open(Act.INSPECT, lake.tables().latest(call.table()))
-                .confined(lake.directory(), List.of());
+        TableVersion version = call.guard().open(Act.INSPECT, lake.tables().latest(call.table()));
         Table table = tableFor(request, version);
         checkManifests(request, version);
         List<FileScanTask> tasks;

@@ -58,9 +58,9 @@ public enum Act {
         this.privileges = List.of(privileges);
     }
 
-    /** Tells whether the act reads what a table's manifests list, and names nothing else. */
+    /** Tells whether the act reads what a table's manifests list. */
     boolean readsFiles() {
-        return EnumSet.of(SCAN, INSPECT, DELETE, UPDATE, MERGE).contains(this);
+        return EnumSet.of(SCAN, INSPECT, DELETE, UPDATE, MERGE, MAINTAIN).contains(this);
     }
 
     boolean onlyReads() {

@@ -102,17 +102,23 @@ public final class Guard {
 
     /** Checks an act on a table, and returns the table as the caller may see it and is to sign it. */
     public TableVersion open(Act act, TableVersion table) {
+        return open(act, table, List.of());
+    }
+
+    /** {@code named} lists the files and folders that the caller has been allowed to name. */
+    public TableVersion open(Act act, TableVersion table, List<String> named) {
         if (name == null) {
             return table;
         }
         Scope scope = Scope.of(table.name(), table.metadata());
         TableVersion signed = table.by(name, check(act, scope, act.toString(), scope.toString()));
         // Files that were added where they lay may be anywhere, and took a wider privilege to add.
-        return rights == null
-                        || !act.readsFiles()
-                        || AdoptionLog.location(table.metadata()).isPresent()
+        return rights == null || !act.readsFiles()
                 ? signed
-                : signed.confined(requireNonNull(authority).directory(), List.of());
+                : signed.confined(
+                        requireNonNull(authority).directory(),
+                        named,
+                        AdoptionLog.location(table.metadata()).isPresent());
     }
 
     /** Checks the creation of a table. The caller becomes its owner first, so that it is never without one. */

@@ -4,9 +4,7 @@ import dev.lakehouse.Commit;
 import dev.lakehouse.CommitUnknownException;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.restriction.Restriction;
-import dev.lakehouse.core.storage.ConfinedStore;
 import dev.lakehouse.spi.Store;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -65,16 +63,13 @@ public final class TableVersion {
     }
 
     /**
-     * Returns this version for reading on behalf of principals. They can write any path into a manifest, and would otherwise have it read with this
-     * process's credentials.
+     * Returns this version with a {@link ConfinedStore}.
      *
-     * @param named what may be read beside the warehouse and the table's folders
+     * @param named what may be read beside the table's folders, and the parts of the warehouse that are no other table's
+     * @param beyondWarehouse whether other places that are no table's may be read too
      */
-    public TableVersion confined(Directory directory, List<String> named) {
-        List<String> places = new ArrayList<>(named);
-        places.add(directory.warehouse());
-        TableFolders.of(metadata.location(), metadata.properties()).forEach(places::add);
-        return at(metadata, new ConfinedStore(io, places, directory.ownFiles()));
+    public TableVersion confined(Directory directory, List<String> named, boolean beyondWarehouse) {
+        return at(metadata, new ConfinedStore(this, directory, named, beyondWarehouse));
     }
 
     public @Nullable String author() {

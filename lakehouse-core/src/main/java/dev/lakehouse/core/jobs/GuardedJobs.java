@@ -35,7 +35,8 @@ public record GuardedJobs(JobQueue queue, Guard guard, Function<TableIdentifier,
         if (operation instanceof AddFiles || operation instanceof Retain || operation instanceof Erase) {
             guard.open(Act.COMMIT, subject.table());
         }
-        return subject.at(guard.open(operation instanceof Purge ? Act.DROP : Act.MAINTAIN, subject.table()));
+        return subject.at(guard.open(
+                operation instanceof Purge ? Act.DROP : Act.MAINTAIN, subject.table(), operation.locations()));
     }
 
     public <R extends MaintenanceResult> Job<R> submit(Subject subject, Operation<R> operation) {
