@@ -82,6 +82,18 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <!-- Iceberg's own S3FileIO needs it. -->
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

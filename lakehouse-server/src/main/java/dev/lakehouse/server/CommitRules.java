@@ -28,14 +28,21 @@ import org.apache.iceberg.util.JsonUtil;
 
 /** Says what a caller needs for the updates of a commit, and signs them. */
 record CommitRules(Served lake, Guard guard) {
-    /** Returns a change whose snapshots name the caller. Rules go by UUID, so that of a new table is not the client's to choose. */
+    /** Returns a change whose snapshots name the caller. A new table gets a random UUID, unless it brings that of its staging. */
     UpdateTableRequest signed(UpdateTableRequest change) {
         boolean creates = RequestedCommit.creates(change);
         return UpdateTableRequest.create(
                 change.identifier(),
                 change.requirements(),
                 change.updates().stream()
-                        .filter(update -> !(creates && update instanceof MetadataUpdate.AssignUUID))
+                        .filter(update -> !(creates
+                                && update instanceof MetadataUpdate.AssignUUID chosen
+                                && !new StagedUuids(lake.authority())
+                                        .isFresh(
+                                                chosen.uuid(),
+                                                Confinement.Places.NONE
+                                                        .after(change.updates())
+                                                        .folder())))
                         .map(update -> update instanceof MetadataUpdate.AddSnapshot added
                                 ? new MetadataUpdate.AddSnapshot(signed(added.snapshot()))
                                 : update)

@@ -56,10 +56,10 @@ final class TableReplies {
         return vending.isAskedBy(call) ? vending.describe(guard, name, table) : of(name, table);
     }
 
-    Reply staged(Call call, TableIdentifier name, LoadTableResponse staged) {
+    Reply staged(Call call, TableIdentifier name, TableMetadata staged) {
         return vending.isAskedBy(call)
-                ? vending.describe(call.guard(), name, staged.tableMetadata())
-                : Reply.of(staged);
+                ? vending.describe(call.guard(), name, staged)
+                : Reply.of(LoadTableResponse.builder().withTableMetadata(staged).build());
     }
 
     /**

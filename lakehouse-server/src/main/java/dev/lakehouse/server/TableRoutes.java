@@ -90,7 +90,7 @@ record TableRoutes(Served lake, TableReplies replies, MeterRegistry meters) {
         LoadTableResponse staged =
                 Errors.building(() -> CatalogHandlers.stageTableCreate(lake.catalog(), name.namespace(), withDefaults));
         MetadataFiles.checkVersion(staged.tableMetadata());
-        return replies.staged(call, name, staged);
+        return replies.staged(call, name, new StagedUuids(lake.authority()).assign(staged.tableMetadata()));
     }
 
     private Reply created(Call call, @Nullable String written) {

@@ -14,7 +14,10 @@ import dev.lakehouse.Rule;
 import dev.lakehouse.Securable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.function.BiFunction;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -161,5 +164,18 @@ class GovernedServerTest extends ServerTest {
         assertThatThrownBy(() -> client.newTable("sales.orders")
                         .createOrReplaceFrom(client.table("sales.orders").scan().select("id")))
                 .hasMessageContaining("'customer' has a mask or a tag");
+    }
+
+    @Test
+    void aStagedTableKeepsItsUuid() {
+        var staged = stockClient(Map.of("token", TOKEN))
+                .buildTable(
+                        TableIdentifier.parse("sales.staged"),
+                        lake.table("hr.pay").schema())
+                .createTransaction();
+        UUID uuid = staged.table().uuid();
+        staged.commitTransaction();
+
+        assertThat(lake.table("sales.staged").iceberg().uuid()).isEqualTo(uuid);
     }
 }

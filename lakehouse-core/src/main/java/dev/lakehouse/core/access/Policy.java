@@ -49,6 +49,10 @@ public final class Policy {
         return content(Kind.KEY, "");
     }
 
+    public boolean hasOwner(String uuid) {
+        return content(Kind.OWNER, Scope.UUID_KEY + uuid).isPresent();
+    }
+
     public Optional<String> ownerOf(Scope scope) {
         return content(Kind.OWNER, scope.key());
     }
