@@ -22,6 +22,7 @@
     <module>storage-gcs</module>
     <module>lakehouse-arrow</module>
     <module>lakehouse-server</module>
+    <module>compute-spark</module>
     <module>lakehouse-cli</module>
     <module>lakehouse-notebook</module>
     <module>examples</module>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>dev.lakehouse</groupId>
         <artifactId>compute-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>compute-spark</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -633,7 +639,7 @@
             <configuration>
               <!-- The compiler has checked the comments. -->
               <doclint>none</doclint>
-              <excludePackageNames>dev.lakehouse.core:dev.lakehouse.core.*:dev.lakehouse.duckdb.*</excludePackageNames>
+              <excludePackageNames>dev.lakehouse.core:dev.lakehouse.core.*:dev.lakehouse.duckdb.*:dev.lakehouse.spark.*</excludePackageNames>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <legacyMode>true</legacyMode>

@@ -29,6 +29,11 @@
       </dependency>
       <dependency>
         <groupId>dev.lakehouse</groupId>
+        <artifactId>compute-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
         <artifactId>storage-s3</artifactId>
         <version>${project.version}</version>
       </dependency>

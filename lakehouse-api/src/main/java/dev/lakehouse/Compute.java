@@ -22,6 +22,12 @@ public sealed interface Compute {
                 List.of());
     }
 
+    /** Returns the settings of the work that this JVM does. */
+    Embedded local();
+
+    /** Compute that hands SQL and maintenance to other machines, such as {@code SparkCompute} in {@code compute-spark}. */
+    non-sealed interface Cluster extends Compute {}
+
     /**
      * Compute in this JVM. Immutable: each setter returns a changed copy.
      *
@@ -57,6 +63,11 @@ public sealed interface Compute {
             }
             requireNonNull(spillFolder, "spillFolder");
             readableFolders = List.copyOf(readableFolders);
+        }
+
+        @Override
+        public Embedded local() {
+            return this;
         }
 
         /** Sets the number of worker threads. */

@@ -94,6 +94,14 @@ public interface Store extends FileIO {
         return Optional.empty();
     }
 
+    /**
+     * Returns the properties with which Iceberg's own {@code FileIO} reaches this storage from the machines of a cluster, secrets included. It is asked
+     * again for each piece of work.
+     */
+    default Map<String, String> clusterProperties() {
+        return Map.of();
+    }
+
     /** Returns nothing, because the properties of a store hold its secrets. */
     @Override
     default Map<String, String> properties() {

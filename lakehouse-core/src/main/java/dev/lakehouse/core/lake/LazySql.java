@@ -21,7 +21,7 @@ final class LazySql implements AutoCloseable {
         Parts callers = lake.parts();
         SqlEngine.Host host = new SqlEngine.Host(
                 lake,
-                (Compute.Embedded) parts.settings().compute(),
+                parts.settings().compute().local(),
                 parts.settings().readOnly(),
                 callers.guard(),
                 parts.tables(),

@@ -73,7 +73,7 @@ public record Parts(
             throw new UnsupportedFeatureException("A REST catalog keeps its own time, so it cannot be given a clock.");
         }
         Events events = new Events(settings.listeners());
-        Workers workers = new Workers((Compute.Embedded) settings.compute());
+        Workers workers = new Workers(settings.compute().local());
         Store opened = Failures.translating(
                 "open the storage " + settings.storage().location(),
                 () -> settings.storage()
