@@ -144,6 +144,11 @@ public sealed interface Filter {
             this.symbol = symbol;
         }
 
+        /** Returns it as SQL spells it. */
+        public String symbol() {
+            return symbol;
+        }
+
         /** Returns the operator that means the same when its two sides change places. */
         public Operator mirrored() {
             return switch (this) {

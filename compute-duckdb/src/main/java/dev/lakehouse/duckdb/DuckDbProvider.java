@@ -1,7 +1,7 @@
 package dev.lakehouse.duckdb;
 
 import dev.lakehouse.core.sql.SqlEngine;
-import dev.lakehouse.duckdb.statement.Statements;
+import dev.lakehouse.duckdb.query.Queries;
 
 /** The provider that {@link java.util.ServiceLoader} finds. */
 public final class DuckDbProvider implements SqlEngine.Provider {
@@ -10,6 +10,6 @@ public final class DuckDbProvider implements SqlEngine.Provider {
 
     @Override
     public SqlEngine open(SqlEngine.Host host) {
-        return new Statements(host);
+        return new Queries(host);
     }
 }

@@ -39,6 +39,7 @@ class ArchitectureTest {
             "load",
             "sql",
             "maintenance",
+            "cluster",
             "jobs",
             "governance",
             "config",

@@ -18,7 +18,9 @@ import java.util.Optional;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.rest.RESTRequest;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.Fields;
@@ -31,6 +33,7 @@ final class Call {
     /** What is read for a caller who has yet to say who they are. */
     private static final int MAX_ANONYMOUS_BODY_BYTES = 16 << 10;
 
+    private static final String BEARER = "Bearer ";
     private static final String LEVEL_SEPARATOR = "\u001f";
 
     private final Request request;
@@ -60,6 +63,14 @@ final class Call {
     /** Returns the method, path and query. */
     String line() {
         return request.getMethod() + " " + request.getHttpURI().getPathQuery();
+    }
+
+    String token() {
+        return header(HttpHeader.AUTHORIZATION.asString())
+                .filter(value -> value.regionMatches(true, 0, BEARER, 0, BEARER.length()))
+                .map(value -> value.substring(BEARER.length()).strip())
+                .orElseThrow(() -> new NotAuthorizedException(
+                        "This catalog needs a token, in the header 'Authorization: Bearer'."));
     }
 
     Optional<String> header(String name) {

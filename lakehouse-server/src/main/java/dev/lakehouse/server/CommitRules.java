@@ -25,6 +25,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Says what a caller needs for the updates of a commit, and signs them. */
 record CommitRules(Served lake, Guard guard) {
@@ -43,19 +44,20 @@ record CommitRules(Served lake, Guard guard) {
                                                 Confinement.Places.NONE
                                                         .after(change.updates())
                                                         .folder())))
-                        .map(update -> update instanceof MetadataUpdate.AddSnapshot added
-                                ? new MetadataUpdate.AddSnapshot(signed(added.snapshot()))
-                                : update)
+                        .map(update -> signed(update, guard.name()))
                         .toList());
     }
 
-    private Snapshot signed(Snapshot snapshot) {
-        if (snapshot.summary() == null || snapshot.manifestListLocation() == null) {
-            return snapshot;
+    static MetadataUpdate signed(MetadataUpdate update, @Nullable String author) {
+        if (author == null
+                || !(update instanceof MetadataUpdate.AddSnapshot added)
+                || added.snapshot().summary() == null
+                || added.snapshot().manifestListLocation() == null) {
+            return update;
         }
-        ObjectNode json = (ObjectNode) JsonUtil.parse(SnapshotParser.toJson(snapshot, false), tree -> tree);
-        json.withObjectProperty("summary").put(Tables.AUTHOR, guard.name());
-        return SnapshotParser.fromJson(json.toString());
+        ObjectNode json = (ObjectNode) JsonUtil.parse(SnapshotParser.toJson(added.snapshot(), false), tree -> tree);
+        json.withObjectProperty("summary").put(Tables.AUTHOR, author);
+        return new MetadataUpdate.AddSnapshot(SnapshotParser.fromJson(json.toString()));
     }
 
     void checkChange(UpdateTableRequest change, TableMetadata base) {

@@ -188,8 +188,11 @@ public final class LakehouseServer implements AutoCloseable {
                     meters != null ? meters : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
             listener.start(new Gateway(
                     new Router(path, Routes.of(served, registry, vends, sqlLimits)),
-                    new Authenticator(served.authority(), principals, issuer == null ? null : new JwtVerifier(issuer)),
-                    idempotency,
+                    new Authenticator(
+                            served.authority(),
+                            principals,
+                            idempotency,
+                            issuer == null ? null : new JwtVerifier(issuer)),
                     registry));
             // This comes last, so that a start that fails neither loses a new token nor replaces the old one.
             Optional<String> made = adminToken == null ? principals.firstSecret(Governance.ADMIN) : Optional.empty();

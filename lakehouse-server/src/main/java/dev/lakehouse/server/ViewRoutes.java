@@ -44,6 +44,10 @@ record ViewRoutes(Served lake) {
     private Reply load(Call call) {
         View view = lake.views().loadView(call.view());
         call.guard().require(Act.DESCRIBE, Scope.of(call.view(), view));
+        return describe(view);
+    }
+
+    static Reply describe(View view) {
         ViewMetadata metadata =
                 ((org.apache.iceberg.view.BaseView) view).operations().current();
         return describe(metadata, requireNonNull(metadata.metadataFileLocation()));

@@ -8,7 +8,7 @@ import dev.lakehouse.core.column.ListVector;
 import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.column.Vector;
-import dev.lakehouse.duckdb.syntax.SqlTypes;
+import dev.lakehouse.core.sql.syntax.SqlTypes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.lakehouse.duckdb.engine;
 
-import dev.lakehouse.duckdb.syntax.SqlText;
-import dev.lakehouse.duckdb.syntax.SqlTypes;
+import dev.lakehouse.core.sql.syntax.SqlText;
+import dev.lakehouse.core.sql.syntax.SqlTypes;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -1,9 +1,10 @@
 package dev.lakehouse.duckdb.query;
 
 import dev.lakehouse.InvalidInputException;
-import dev.lakehouse.duckdb.syntax.SqlText;
-import dev.lakehouse.duckdb.syntax.Token;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.Suffixes;
+import dev.lakehouse.core.sql.syntax.SqlText;
+import dev.lakehouse.core.sql.syntax.Token;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

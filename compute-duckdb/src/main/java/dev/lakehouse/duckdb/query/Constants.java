@@ -1,19 +1,13 @@
 package dev.lakehouse.duckdb.query;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakehouse.InvalidInputException;
-import dev.lakehouse.core.column.Display;
-import dev.lakehouse.core.column.Vector;
 import dev.lakehouse.core.filter.TextValues;
+import dev.lakehouse.core.sql.syntax.SqlTypes;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import dev.lakehouse.duckdb.engine.Session;
-import dev.lakehouse.duckdb.syntax.SqlTypes;
-import dev.lakehouse.duckdb.syntax.Tokens;
 import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +31,6 @@ public final class Constants {
             "(?i)integer|bigint|float|double|decimal\\(\\d+,\\d+\\)|uuid|date|time|timestamp(tz)?(_ns)?|timestamp with time zone");
 
     private static final Set<List<String>> CLOCKS = Set.of(List.of("current_date"), List.of("current_timestamp"));
-    private static final NestedField INSTANT = NestedField.optional(1, "time", Types.TimestampType.withZone());
 
     private final Session session;
     private final String marker = "constant-" + UUID.randomUUID() + "-";
@@ -48,23 +41,6 @@ public final class Constants {
 
     Constants(Session session) {
         this.session = session;
-    }
-
-    /** Reads text or a {@code java.time} value as a moment. Without a zone it is in UTC. */
-    public static Instant instant(Object time) {
-        Vector instant = TextValues.parse(INSTANT, textOf(time));
-        if (instant == null) {
-            throw new InvalidInputException(
-                    Display.brief(time) + " is not a time. Give one such as '2026-03-31 14:30:00+02:00'.");
-        }
-        return (Instant) requireNonNull(instant.get(0));
-    }
-
-    /** Spells a value as {@link TextValues} reads it. */
-    static String textOf(Object value) {
-        return value instanceof ZonedDateTime time
-                ? time.toInstant().toString()
-                : value instanceof Float number ? String.valueOf(number.doubleValue()) : value.toString();
     }
 
     /** Returns nothing if the expression depends on a row, or on chance. */

@@ -8,8 +8,8 @@ import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.column.Names;
 import dev.lakehouse.core.column.Vector;
 import dev.lakehouse.core.filter.TextValues;
+import dev.lakehouse.core.sql.syntax.SqlText;
 import dev.lakehouse.duckdb.query.Constants.Constant;
-import dev.lakehouse.duckdb.syntax.SqlText;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -161,7 +161,7 @@ final class Pushdown {
         boolean ordering = operator != Filter.Operator.EQ && operator != Filter.Operator.NE;
         if (ordering && operand.type().typeId() == Type.TypeID.DATE && isMoment(given.value())) {
             boolean after = operator == Filter.Operator.GT || operator == Filter.Operator.GE;
-            LocalDate day = LocalDate.ofInstant(Constants.instant(requireNonNull(given.value())), ZoneOffset.UTC);
+            LocalDate day = LocalDate.ofInstant(TextValues.instant(requireNonNull(given.value())), ZoneOffset.UTC);
             return Optional.of(compare(operand, after ? Filter.Operator.GT : Filter.Operator.LE, day));
         }
         return Optional.empty();
@@ -235,11 +235,11 @@ final class Pushdown {
         } else if (type.typeId() == Type.TypeID.STRING && !(value instanceof String)) {
             return null;
         } else if (type.typeId() == Type.TypeID.DATE && isMoment(value)) {
-            LocalDateTime time = LocalDateTime.ofInstant(Constants.instant(value), ZoneOffset.UTC);
+            LocalDateTime time = LocalDateTime.ofInstant(TextValues.instant(value), ZoneOffset.UTC);
             return time.toLocalTime().equals(LocalTime.MIDNIGHT) ? new Constant(time.toLocalDate()) : null;
         }
         Object local = value instanceof Instant instant ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : value;
-        Vector held = TextValues.parse(NestedField.optional(1, "value", type), Constants.textOf(local));
+        Vector held = TextValues.parse(NestedField.optional(1, "value", type), TextValues.textOf(local));
         return held == null ? null : new Constant(held.get(0));
     }
 

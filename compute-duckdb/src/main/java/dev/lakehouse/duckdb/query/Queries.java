@@ -1,13 +1,15 @@
 package dev.lakehouse.duckdb.query;
 
+import dev.lakehouse.Commit;
 import dev.lakehouse.Rows;
-import dev.lakehouse.ScanPlan;
 import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.sql.RowChange;
 import dev.lakehouse.core.sql.SqlEngine;
+import dev.lakehouse.core.sql.Views;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import dev.lakehouse.duckdb.engine.Database;
 import dev.lakehouse.duckdb.engine.Session;
-import dev.lakehouse.duckdb.syntax.Tokens;
-import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
@@ -15,7 +17,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the queries of one lakehouse on one DuckDB. */
-public final class Queries implements AutoCloseable {
+public final class Queries implements SqlEngine {
     /** The dialect under which views are stored. */
     public static final String DIALECT = "duckdb";
 
@@ -42,38 +44,45 @@ public final class Queries implements AutoCloseable {
         this.deadRows = shared.deadRows;
     }
 
-    /** Returns the queries of another caller, on the same DuckDB. */
+    @Override
     public Queries as(SqlEngine.Host caller) {
         return new Queries(this, caller);
     }
 
-    /** Parses a query now, and runs it whenever its rows are read. */
-    public Rows rows(Tokens query) {
-        return rows(query, UnaryOperator.identity());
+    @Override
+    public Tokens prepare(Tokens statement) {
+        return AsOf.rewrite(statement);
     }
 
-    /** {@code types} may rename the columns, and have DuckDB cast them. */
+    @Override
     public Rows rows(Tokens query, UnaryOperator<Schema> types) {
         return new QueryRows(this, host.writes().rows(), query.copy(), parse(query), types);
     }
 
-    /** Returns the columns that a query would give a view. */
-    public Schema describeView(TableIdentifier view, Tokens query) {
-        return describe(parse(query), view);
+    @Override
+    public Commit change(RowChange change) {
+        return new ChangeQuery(host, this, change).run();
     }
 
-    /** Returns what a query would read of each table. */
-    public List<ScanPlan> explain(Tokens query) {
+    @Override
+    public Views.Definition define(TableIdentifier view, Tokens query, Map<String, String> properties) {
+        return new Views.Definition(DIALECT, query.sql(), describe(parse(query), view), properties);
+    }
+
+    /** Tells what a query would read of each table. */
+    @Override
+    public Rows explain(Tokens query) {
         Parsed parsed = parse(query);
         try (Run run = newRun()) {
             run.bind(parsed, null);
             run.describe();
-            return run.explain();
+            return host.lake()
+                    .rows(ScanRow.class, run.explain().stream().map(ScanRow::of).toList());
         }
     }
 
     /** Binds a query that works out a change to a branch, which it calls {@link Run#TARGET}. The caller closes the run. */
-    public Run changing(TableVersion table, String branch, Tokens query) {
+    Run changing(TableVersion table, String branch, Tokens query) {
         Parsed parsed = parse(query);
         return start(run -> {
             run.changing(table, branch);
@@ -82,7 +91,7 @@ public final class Queries implements AutoCloseable {
         });
     }
 
-    /** Checks that SQL may name a location whose files a procedure adopts. */
+    @Override
     public String adoptable(String location) {
         return sandbox.wholly(location).toString();
     }

@@ -1,11 +1,9 @@
 package dev.lakehouse.duckdb.query;
 
-import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.rows.BatchRows;
 import dev.lakehouse.core.rows.RowsContext;
-import dev.lakehouse.duckdb.syntax.Token;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
 
@@ -40,7 +38,7 @@ final class QueryRows extends BatchRows {
     /** The query is known to parse on its own, so it cannot reach out of the parentheses. */
     @Override
     public long count() {
-        return queries.rows(Tokens.of("SELECT count(*) FROM (" + text.sql() + ")"))
+        return queries.rows(Tokens.join("SELECT count(*) FROM (", text, ")"), UnaryOperator.identity())
                 .list(Long.class)
                 .get(0);
     }
@@ -53,12 +51,6 @@ final class QueryRows extends BatchRows {
     /** Leaves out the parameters. */
     @Override
     public String toString() {
-        StringBuilder sql = new StringBuilder("Query");
-        for (Tokens tokens = text.copy(); !tokens.isEmpty(); ) {
-            Token token = tokens.next();
-            sql.append(sql.length() == "Query".length() ? " " : token.space())
-                    .append(token.kind() == Token.Kind.PARAMETER ? "?" : token.sql());
-        }
-        return Display.text(sql, 1000);
+        return "Query " + text.withoutParameters();
     }
 }

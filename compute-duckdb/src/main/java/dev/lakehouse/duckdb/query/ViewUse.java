@@ -1,6 +1,6 @@
 package dev.lakehouse.duckdb.query;
 
-import dev.lakehouse.duckdb.syntax.SqlText;
+import dev.lakehouse.core.sql.syntax.SqlText;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -14,6 +14,8 @@ public enum Act {
     LIST(Limit.NONE),
     DESCRIBE(Limit.NONE, READ, WRITE, Privilege.ALTER, Privilege.MAINTAIN, Privilege.DROP, Privilege.GOVERN),
     SCAN(Limit.NONE, READ, WRITE, Privilege.ALTER, Privilege.MAINTAIN),
+    /** A cluster reads whole files, with the lakehouse's own keys. */
+    QUERY_ON_A_CLUSTER(Limit.NOWHERE_RESTRICTED),
     /** Seeing a table's files and their bounds, or being handed what is needed to read them. */
     INSPECT(Limit.UNRESTRICTED, READ, WRITE, Privilege.ALTER, Privilege.MAINTAIN),
     APPEND(Limit.NONE, WRITE),

@@ -95,6 +95,10 @@ final class Rights {
             case UNRESTRICTED -> unknown || !restriction(scope).isNone();
             case NOWHERE_RESTRICTED -> anywhere;
         };
+        if (restricted && act == Act.QUERY_ON_A_CLUSTER) {
+            return Optional.of(
+                    "a cluster cannot apply the row filters and masks of its roles. Scans do, and so does SQL on embedded compute");
+        }
         return restricted
                 ? Optional.of(
                         "that would go round a row filter or a mask of one of its roles. Scans and SQL queries apply those, and so does a server's route /v1/lakehouse/sql")

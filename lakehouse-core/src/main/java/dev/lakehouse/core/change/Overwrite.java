@@ -46,8 +46,7 @@ public final class Overwrite {
             Source rows,
             Write.Kind kind,
             Function<NewFiles, Function<Attempt.View, List<FileTask>>> selecting) {
-        NewFiles written =
-                call.target().write("overwrite", rows.open(call.target().schema()));
+        NewFiles written = call.target().write("overwrite", rows);
         try {
             Function<Attempt.View, List<FileTask>> selection = selecting.apply(written);
             return call.commit("overwrite", table -> {

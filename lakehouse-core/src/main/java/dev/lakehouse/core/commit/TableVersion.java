@@ -4,6 +4,7 @@ import dev.lakehouse.Commit;
 import dev.lakehouse.CommitUnknownException;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.restriction.Restriction;
+import dev.lakehouse.core.storage.ForwardingStore;
 import dev.lakehouse.spi.Store;
 import java.util.List;
 import java.util.Optional;
@@ -70,6 +71,16 @@ public final class TableVersion {
      */
     public TableVersion confined(Directory directory, List<String> named, boolean beyondWarehouse) {
         return at(metadata, new ConfinedStore(this, directory, named, beyondWarehouse));
+    }
+
+    /** Tells whether the table's files are reached through one lakehouse's storage. */
+    public boolean isOn(Store storage) {
+        return ForwardingStore.beneath(io).equals(ForwardingStore.beneath(storage));
+    }
+
+    /** Tells whether {@link #io()} refuses some of the files that manifests may list. */
+    public boolean isConfined() {
+        return io instanceof ConfinedStore;
     }
 
     public @Nullable String author() {

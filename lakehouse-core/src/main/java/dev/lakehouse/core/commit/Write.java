@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A write whose files are ready to be committed.
@@ -146,23 +147,29 @@ public record Write(
     }
 
     static Commit replay(TableMetadata table, WriteOptions options) {
-        return answer(table, options, new Counts(0, 0, 0), Map.of(), true);
+        // A branch may be gone by the time that a write to it is replayed.
+        return answer(
+                table.ref(options.branch()) == null ? null : options.head(table),
+                table,
+                new Counts(0, 0, 0),
+                List.of(),
+                true);
     }
 
     private Commit answer(TableMetadata table) {
-        // Deletion vectors share a file.
-        return answer(
-                table,
-                options,
-                counts,
-                files().collect(Collectors.toMap(ContentFile::location, ContentFile::fileSizeInBytes, Math::max)),
-                false);
+        return answer(options.head(table), table, counts, files().toList(), false);
     }
 
-    private static Commit answer(
-            TableMetadata table, WriteOptions options, Counts rows, Map<String, Long> fileBytes, boolean replayed) {
-        // A branch may be gone by the time that a write to it is replayed.
-        Snapshot snapshot = table.ref(options.branch()) == null ? null : options.head(table);
+    /** Describes a write that has left a branch at a snapshot, or without one. */
+    public static Commit answer(
+            @Nullable Snapshot snapshot,
+            TableMetadata table,
+            Counts rows,
+            List<ContentFile<?>> added,
+            boolean replayed) {
+        // Deletion vectors share a file.
+        Map<String, Long> fileBytes = added.stream()
+                .collect(Collectors.toMap(ContentFile::location, ContentFile::fileSizeInBytes, Math::max));
         return new Commit(
                 snapshot == null ? -1 : snapshot.snapshotId(),
                 Instant.ofEpochMilli(snapshot == null ? table.lastUpdatedMillis() : snapshot.timestampMillis()),

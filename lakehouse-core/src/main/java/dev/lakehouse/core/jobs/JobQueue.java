@@ -10,6 +10,7 @@ import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.flow.Events;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Routine;
+import dev.lakehouse.core.maintenance.Maintainer;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.metastore.JobBoard;
@@ -27,6 +28,7 @@ public final class JobQueue implements AutoCloseable {
     private final LakehouseSettings settings;
     private final Directory directory;
     private final Events events;
+    private final Maintainer maintainer;
     private final Function<TableIdentifier, Subject> subjects;
     private @Nullable Parts parts;
     private @Nullable Dispatcher dispatcher;
@@ -39,14 +41,17 @@ public final class JobQueue implements AutoCloseable {
             JobJson json,
             JobTiming timing,
             Events events,
+            Maintainer maintainer,
             Function<TableIdentifier, Subject> subjects) {}
 
     public JobQueue(
             LakehouseSettings settings,
             Directory directory,
             Events events,
+            Maintainer maintainer,
             Function<TableIdentifier, Subject> subjects) {
         this.events = events;
+        this.maintainer = maintainer;
         this.settings = settings;
         this.directory = directory;
         this.subjects = subjects;
@@ -84,7 +89,7 @@ public final class JobQueue implements AutoCloseable {
                     .orElseThrow(
                             () -> new UnsupportedFeatureException(
                                     "This REST catalog has no job queue, and so no automatic maintenance either: only a Lakehouse server has. Call run() in place of submit()."));
-            parts = new Parts(board, new JobJson(), settings.jobTiming(), events, subjects);
+            parts = new Parts(board, new JobJson(), settings.jobTiming(), events, maintainer, subjects);
         }
         return parts;
     }

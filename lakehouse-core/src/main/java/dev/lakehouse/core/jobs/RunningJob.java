@@ -91,7 +91,7 @@ final class RunningJob {
             Operation<?> operation = queue.json().operation(request);
             Subject confined = subject.confined(operation.locations());
             operation.check(confined);
-            return operation.run(confined);
+            return queue.maintainer().run(operation, confined);
         });
     }
 

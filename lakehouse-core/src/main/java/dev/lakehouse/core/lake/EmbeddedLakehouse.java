@@ -33,6 +33,9 @@ import dev.lakehouse.core.load.LoadBuilder;
 import dev.lakehouse.core.mapping.JavaSchema;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.rows.ObjectRows;
+import dev.lakehouse.core.sql.SqlEngine;
+import dev.lakehouse.core.sql.statement.Statements;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import dev.lakehouse.core.storage.LocalPaths;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -56,7 +59,7 @@ final class EmbeddedLakehouse implements Lakehouse {
     private final boolean ownsParts;
 
     EmbeddedLakehouse(Parts parts) {
-        this(parts, new LazySql(parts), true);
+        this(parts, new LazySql(parts.cluster()), true);
     }
 
     private EmbeddedLakehouse(Parts parts, LazySql sql, boolean ownsParts) {
@@ -207,7 +210,20 @@ final class EmbeddedLakehouse implements Lakehouse {
     @Override
     public Rows sql(String statement, @Nullable Object @Nullable ... parameters) {
         Filter.Sql given = (Filter.Sql) Filter.sql(statement, parameters);
-        return sql.engine(this).run(given.condition(), given.parameters());
+        SqlEngine.Host host = host();
+        return new Statements(host, sql.engine(host)).run(given.condition(), given.parameters());
+    }
+
+    private SqlEngine.Host host() {
+        return new SqlEngine.Host(
+                this,
+                parts.settings().compute().local(),
+                parts.settings().readOnly(),
+                guard(),
+                parts.tables(),
+                parts.views(),
+                parts.reads(),
+                parts.writes());
     }
 
     @Override
@@ -222,7 +238,7 @@ final class EmbeddedLakehouse implements Lakehouse {
 
     private void defineView(TableIdentifier name, String query, boolean orReplace) {
         parts.checkWritable();
-        parts.views().create(name, sql.engine(this).define(name, query), orReplace);
+        parts.views().create(name, sql.engine(host()).define(name, Tokens.of(query), Map.of()), orReplace);
     }
 
     @Override

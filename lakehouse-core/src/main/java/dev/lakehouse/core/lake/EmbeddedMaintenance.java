@@ -196,7 +196,7 @@ final class EmbeddedMaintenance implements TableMaintenance {
 
         @Override
         public R run() {
-            return writing("maintain", subject -> operation.run(checked(subject)));
+            return writing("maintain", subject -> parts.maintainer().run(operation, checked(subject)));
         }
 
         @Override
@@ -225,7 +225,7 @@ final class EmbeddedMaintenance implements TableMaintenance {
 
         @Override
         public final R dryRun() {
-            return reading("look at", subject -> operation.dryRun(checked(subject)));
+            return reading("look at", subject -> parts.maintainer().dryRun(operation, checked(subject)));
         }
     }
 

@@ -15,6 +15,7 @@ import dev.lakehouse.core.change.MergeRows;
 import dev.lakehouse.core.change.Overwrite;
 import dev.lakehouse.core.change.Update;
 import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.commit.Write;
 import dev.lakehouse.core.commit.WriteId;
 import dev.lakehouse.core.commit.WriteOptions;
 import dev.lakehouse.core.write.Source;
@@ -75,7 +76,8 @@ class EmbeddedWrites implements TableWrites {
     }
 
     private static Commit append(Changing call, Source rows) {
-        return call.target().append("append", rows.open(call.target().schema()));
+        Target target = call.target();
+        return target.table().append(Write.append(target.options(), target.write("append", rows)));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.lakehouse.core.lake;
 
-import dev.lakehouse.Compute;
+import dev.lakehouse.core.cluster.Cluster;
 import dev.lakehouse.core.flow.Modules;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.sql.SqlEngine;
@@ -8,26 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds and starts a lakehouse's SQL engine when it is first needed. */
 final class LazySql implements AutoCloseable {
-    private final Parts parts;
+    private final @Nullable Cluster cluster;
     private @Nullable SqlEngine engine;
     private boolean closed;
 
-    LazySql(Parts parts) {
-        this.parts = parts;
+    LazySql(@Nullable Cluster cluster) {
+        this.cluster = cluster;
     }
 
-    /** Returns the engine as it works for one caller's lakehouse. */
-    SqlEngine engine(EmbeddedLakehouse lake) {
-        Parts callers = lake.parts();
-        SqlEngine.Host host = new SqlEngine.Host(
-                lake,
-                parts.settings().compute().local(),
-                parts.settings().readOnly(),
-                callers.guard(),
-                parts.tables(),
-                callers.views(),
-                parts.reads(),
-                parts.writes());
+    /** Returns the engine as it works for one caller. */
+    SqlEngine engine(SqlEngine.Host host) {
         return started(host).as(host);
     }
 
@@ -35,7 +25,9 @@ final class LazySql implements AutoCloseable {
         if (closed) {
             throw Workers.closedError();
         } else if (engine == null) {
-            engine = Modules.find(SqlEngine.Provider.class, "SQL").open(host);
+            engine = cluster != null
+                    ? cluster.sql(host)
+                    : Modules.find(SqlEngine.Provider.class, "SQL").open(host);
         }
         return engine;
     }

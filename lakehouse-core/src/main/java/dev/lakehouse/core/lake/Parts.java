@@ -10,6 +10,7 @@ import dev.lakehouse.Securable;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.access.Authority;
 import dev.lakehouse.core.access.Guard;
+import dev.lakehouse.core.cluster.Cluster;
 import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.commit.MetadataFiles;
 import dev.lakehouse.core.commit.RestDirectory;
@@ -24,6 +25,7 @@ import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.jobs.GuardedJobs;
 import dev.lakehouse.core.jobs.JobQueue;
+import dev.lakehouse.core.maintenance.Maintainer;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.maintenance.cleanup.Purge;
 import dev.lakehouse.core.mapping.Mappers;
@@ -49,6 +51,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that one open lakehouse is made of, and the guard of one caller.
  *
+ * @param cluster null with embedded compute
  * @param authority null with a REST metastore, whose server has it
  */
 public record Parts(
@@ -58,6 +61,7 @@ public record Parts(
         Tables tables,
         ReadContext reads,
         WriteContext writes,
+        @Nullable Cluster cluster,
         JobQueue jobs,
         @Nullable Authority authority,
         Guard guard) {
@@ -71,6 +75,8 @@ public record Parts(
         Timeline timeline = new Timeline(settings.clock());
         if (!timeline.isSystem() && settings.metastore() instanceof Metastore.Rest) {
             throw new UnsupportedFeatureException("A REST catalog keeps its own time, so it cannot be given a clock.");
+        } else if (!timeline.isSystem() && settings.compute() instanceof Compute.Cluster) {
+            throw new UnsupportedFeatureException("A cluster keeps its own time, so it cannot be given a clock.");
         }
         Events events = new Events(settings.listeners());
         Workers workers = new Workers(settings.compute().local());
@@ -102,6 +108,7 @@ public record Parts(
         Authority authority = directory instanceof SqlDirectory sql
                 ? new Authority(sql, (ViewCatalog) sql.iceberg(tables, neverPurged -> {}))
                 : null;
+        Cluster cluster = settings.compute() instanceof Compute.Cluster ? Cluster.of(settings, store, workers) : null;
         Parts parts = new Parts(
                 settings,
                 directory,
@@ -109,15 +116,18 @@ public record Parts(
                 tables,
                 reads,
                 writes,
+                cluster,
                 new JobQueue(
                         settings,
                         directory,
                         events,
+                        maintainer(cluster),
                         name -> new Subject(
                                 tables.latest(name).by(settings.runAs(), Restriction.NONE), tables, reads, writes)),
                 authority,
                 Guard.ofApplication(settings.readOnly() ? null : authority, settings.runAs()));
         try {
+            Optional.ofNullable(cluster).ifPresent(Cluster::start);
             parts.jobs().open();
         } catch (RuntimeException e) {
             parts.close();
@@ -133,6 +143,14 @@ public record Parts(
                     + lake.getClass().getName() + ", and has to be one that Lakehouse.builder() made.");
         }
         return embedded.parts();
+    }
+
+    private static Maintainer maintainer(@Nullable Cluster cluster) {
+        return cluster == null ? Maintainer.IN_PROCESS : cluster.maintainer();
+    }
+
+    Maintainer maintainer() {
+        return maintainer(cluster);
     }
 
     public Subject subject(TableIdentifier name) {
@@ -157,7 +175,7 @@ public record Parts(
     }
 
     public Parts guardedBy(Guard caller) {
-        return new Parts(settings, directory, store, tables, reads, writes, jobs, authority, caller);
+        return new Parts(settings, directory, store, tables, reads, writes, cluster, jobs, authority, caller);
     }
 
     /** Returns the same lakehouse, with another guard. */
@@ -205,6 +223,7 @@ public record Parts(
 
     void close() {
         jobs.close();
+        Optional.ofNullable(cluster).ifPresent(Cluster::close);
         Optional.ofNullable(authority).ifPresent(Authority::close);
         writes.workers().close();
         writes.workbenches().close();

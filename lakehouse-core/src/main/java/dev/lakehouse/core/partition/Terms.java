@@ -64,6 +64,14 @@ public final class Terms {
         return order.build();
     }
 
+    /** Writes a term. */
+    public static String spell(Transform<?, ?> transform, String column) {
+        return transform.isIdentity()
+                ? column
+                : transform.toString().replaceFirst("\\[(\\d+)]$", "($1, ").replaceFirst("^\\w+$", "$0(") + column
+                        + ")";
+    }
+
     private static Term term(Schema schema, String text) {
         Matcher call = CALL.matcher(text.strip());
         if (schema.findField(text) != null || !call.matches()) {

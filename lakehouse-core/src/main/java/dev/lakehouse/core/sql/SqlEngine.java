@@ -1,17 +1,20 @@
 package dev.lakehouse.core.sql;
 
+import dev.lakehouse.Commit;
 import dev.lakehouse.Compute;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Rows;
 import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.read.ReadContext;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import dev.lakehouse.core.write.WriteContext;
-import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.jspecify.annotations.Nullable;
 
-/** Runs the SQL of one lakehouse. It is thread-safe. */
+/** Runs the queries of one lakehouse, and the statements that change rows by one. It is thread-safe. */
 public interface SqlEngine extends AutoCloseable {
     /** What a lakehouse lends to its engine. */
     record Host(
@@ -32,10 +35,21 @@ public interface SqlEngine extends AutoCloseable {
     /** Returns this engine for another caller, whose host differs only in its lakehouse, guard and views. It needs no closing. */
     SqlEngine as(Host caller);
 
-    Rows run(String statement, List<@Nullable Object> parameters);
+    /** Sees each statement before it is parsed. */
+    Tokens prepare(Tokens statement);
+
+    /** Checks a query now, and runs it whenever its rows are read. {@code types} may rename the columns, and have them cast. */
+    Rows rows(Tokens query, UnaryOperator<Schema> types);
+
+    Commit change(RowChange change);
 
     /** Checks a query, and describes the view that it would make. */
-    Views.Definition define(TableIdentifier view, String query);
+    Views.Definition define(TableIdentifier view, Tokens query, Map<String, String> properties);
+
+    Rows explain(Tokens query);
+
+    /** Checks that SQL may name a location whose files a procedure adopts. */
+    String adoptable(String location);
 
     @Override
     void close();

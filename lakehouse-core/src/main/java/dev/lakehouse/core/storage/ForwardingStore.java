@@ -16,6 +16,11 @@ public abstract class ForwardingStore implements Store {
         this.store = store;
     }
 
+    /** Returns the store that does the work of one that may only forward. */
+    public static Store beneath(Store store) {
+        return store instanceof ForwardingStore forwarding ? beneath(forwarding.store) : store;
+    }
+
     @Override
     public InputFile newInputFile(String location) {
         return store.newInputFile(location);

@@ -1,6 +1,7 @@
 package dev.lakehouse.core.write;
 
 import dev.lakehouse.Rows;
+import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.mapping.Conformer;
 import dev.lakehouse.core.mapping.ObjectColumns;
@@ -10,7 +11,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +45,11 @@ public abstract class Source implements AutoCloseable {
 
     /** Reads the rows with a schema, matching columns by name. */
     public abstract BatchSource open(Schema schema);
+
+    /** See {@link RemoteRows#writeFiles}. */
+    Optional<List<DataFile>> writeRemotely(TableVersion table) {
+        return Optional.empty();
+    }
 
     @Override
     public void close() {}
@@ -113,6 +121,11 @@ public abstract class Source implements AutoCloseable {
         @Override
         public StructType columns(StructType known) {
             return rows.schema().asStruct();
+        }
+
+        @Override
+        Optional<List<DataFile>> writeRemotely(TableVersion table) {
+            return rows instanceof RemoteRows remote ? remote.writeFiles(table) : Optional.empty();
         }
 
         @Override

@@ -33,6 +33,13 @@ public record Target(WriteContext context, TableVersion table, WriteOptions opti
         }
     }
 
+    /** Writes a user's rows, or has the cluster that computes them do so, and commits nothing. */
+    public NewFiles write(String verb, Source rows) {
+        return rows.writeRemotely(table)
+                .map(files -> new NewFiles(schema(), files, PendingSyncs.none(table.io())))
+                .orElseGet(() -> write(verb, rows.open(schema())));
+    }
+
     /** Appends batches that have the table's schema, in one commit. */
     public Commit append(String verb, BatchSource source) {
         return table.append(Write.append(options, write(verb, source)));

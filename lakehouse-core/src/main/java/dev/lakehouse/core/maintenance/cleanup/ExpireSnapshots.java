@@ -68,12 +68,18 @@ public record ExpireSnapshots(
 
     @Override
     public Expired run(Subject subject) {
-        return subject.redoing("expire the snapshots of", latest -> expire(latest, false));
+        return run(subject, false, null);
     }
 
     @Override
     public Expired dryRun(Subject subject) {
-        return expire(subject, true);
+        return run(subject, true, null);
+    }
+
+    public Expired run(Subject subject, boolean dryRun, @Nullable Sweeper sweeper) {
+        return dryRun
+                ? expire(subject, true, sweeper)
+                : subject.redoing("expire the snapshots of", latest -> expire(latest, false, sweeper));
     }
 
     /** Returns how many snapshots would go, from the metadata alone. */
@@ -117,7 +123,7 @@ public record ExpireSnapshots(
         return ((HasTableOperations) draft).operations().current();
     }
 
-    private Expired expire(Subject subject, boolean dryRun) {
+    private Expired expire(Subject subject, boolean dryRun, @Nullable Sweeper sweeper) {
         Territory.check(subject);
         TableMetadata table = subject.metadata();
         TableMetadata planned = outcome(subject);
@@ -132,13 +138,22 @@ public record ExpireSnapshots(
             return new Expired(0, refs, new FilesRemoved(0, 0, List.of(), 0));
         }
         Territory territory = new Territory(subject, false);
-        Inventory needed = new Inventory(subject).add(planned, planned.snapshots());
-        Map<String, Inventory.StoredFile> unused = needed.beyond(table, expired).files();
+        Inventory needed = new Inventory(subject, sweeper).add(planned, planned.snapshots());
+        Inventory beyond = needed.beyond(table, expired);
+        Map<String, Inventory.StoredFile> unused = beyond.files();
         if (!dryRun) {
-            subject.table()
-                    .revise(
-                            "expire the snapshots of " + subject.table().name(),
-                            revision -> forget(expired, refs, subject.at(revision.version()), revision));
+            if (sweeper != null
+                    && territory.mayHandOver(needed)
+                    && territory.mayHandOver(beyond)
+                    && refs.isEmpty()
+                    && handOver(expired, unused, territory, subject, sweeper)) {
+                territory.recount();
+            } else {
+                subject.table()
+                        .revise(
+                                "expire the snapshots of " + subject.table().name(),
+                                revision -> forget(expired, refs, subject.at(revision.version()), revision));
+            }
             // A snapshot that was committed meanwhile may have been picked from one of those that went.
             TableMetadata latest = subject.latest().metadata();
             needed.add(latest, latest.snapshots());
@@ -146,6 +161,27 @@ public record ExpireSnapshots(
         unused.keySet().removeIf(needed.files()::containsKey);
         territory.spare(needed.files().keySet());
         return new Expired(expired.size(), refs, territory.remove(unused, dryRun));
+    }
+
+    /** Has a sweeper expire exactly these snapshots, and tells whether it did. */
+    private boolean handOver(
+            List<Snapshot> expired,
+            Map<String, Inventory.StoredFile> unused,
+            Territory territory,
+            Subject subject,
+            Sweeper sweeper) {
+        territory.measure(unused);
+        List<Long> chosen = expired.stream().map(Snapshot::snapshotId).toList();
+        return sweeper.expire(subject, chosen, (before, after) -> {
+            TableMetadata now = outcome(subject.at(subject.table().at(before)));
+            return chosen.stream()
+                            .allMatch(id -> before.snapshot(id) != null
+                                    && now.snapshot(id) == null
+                                    && after.snapshot(id) == null)
+                    && after.snapshots().size() + chosen.size()
+                            == before.snapshots().size()
+                    && after.refs().equals(before.refs());
+        });
     }
 
     /** A rollback or a new tag may have made a snapshot wanted again. */

@@ -16,28 +16,39 @@ import java.util.stream.Stream;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** The files that some snapshots refer to, by canonical location. Each manifest is read once. */
 public final class Inventory {
     public static final long UNKNOWN_LENGTH = -1;
 
     private final Subject subject;
+    private final @Nullable Sweeper sweeper;
     private final Consumer<StorageException> onUnreadable;
     private final Map<String, StoredFile> files = new ConcurrentHashMap<>();
+    private volatile boolean plain = true;
 
     /** A file as the metadata spells and describes it. */
     public record StoredFile(String location, long length) {}
 
     /** An unreadable manifest or list of manifests stops the work, since what it refers to would look unused. */
     public Inventory(Subject subject) {
-        this(subject, failure -> {
-            throw failure;
-        });
+        this(subject, null);
     }
 
-    Inventory(Subject subject, Consumer<StorageException> onUnreadable) {
+ Inventory(Subject subject, @Nullable Sweeper sweeper) {
+ this(subject, sweeper, failure -> { throw failure; });
+}
+
+    Inventory(Subject subject, @Nullable Sweeper sweeper, Consumer<StorageException> onUnreadable) {
         this.subject = subject;
+        this.sweeper = sweeper;
         this.onUnreadable = onUnreadable;
+    }
+
+    /** Tells whether there is a sweeper, and every file has been spelled in a way that it cannot misread. */
+    boolean isPlain() {
+        return sweeper != null && plain;
     }
 
     public Map<String, StoredFile> files() {
@@ -61,7 +72,7 @@ public final class Inventory {
 
     /** Returns the files of other snapshots, leaving out some or all of those that are here. */
     Inventory beyond(TableMetadata table, List<Snapshot> snapshots) {
-        return new Inventory(subject, onUnreadable).add(table, snapshots, files.keySet());
+        return new Inventory(subject, sweeper, onUnreadable).add(table, snapshots, files.keySet());
     }
 
     private Inventory add(TableMetadata table, List<Snapshot> snapshots, Set<String> knownManifests) {
@@ -75,16 +86,13 @@ public final class Inventory {
                                 .forEach(manifest -> manifests.putIfAbsent(manifest.path(), manifest));
                     }
                 }));
-        subject.forEach(
-                List.copyOf(manifests.values()),
-                manifest -> guarded(() -> {
-                    if (!knownManifests.contains(subject.io().canonical(manifest.path()))
-                            && note(manifest.path(), manifest.length())) {
-                        ManifestEntry.allOf(manifest, subject.io()).stream()
-                                .filter(ManifestEntry::live)
-                                .forEach(entry -> note(entry.location(), entry.length()));
-                    }
-                }));
+        read(
+                manifests.values().stream()
+                        .filter(manifest ->
+                                !knownManifests.contains(subject.io().canonical(manifest.path())))
+                        .filter(manifest -> note(manifest.path(), manifest.length()))
+                        .toList(),
+                snapshots.stream().allMatch(snapshot -> subject.metadata().snapshot(snapshot.snapshotId()) != null));
         Set<Long> ids = snapshots.stream().map(Snapshot::snapshotId).collect(Collectors.toSet());
         table.statisticsFiles().stream()
                 .filter(file -> ids.contains(file.snapshotId()))
@@ -93,6 +101,16 @@ public final class Inventory {
                 .filter(file -> ids.contains(file.snapshotId()))
                 .forEach(file -> note(file.path(), file.fileSizeInBytes()));
         return this;
+    }
+
+    private void read(List<ManifestFile> manifests, boolean ofSubject) {
+        if (sweeper == null || !ofSubject || manifests.isEmpty() || !sweeper.read(subject, manifests, this::note)) {
+            subject.forEach(
+                    manifests,
+                    manifest -> guarded(() -> ManifestEntry.allOf(manifest, subject.io()).stream()
+                            .filter(ManifestEntry::live)
+                            .forEach(entry -> note(entry.location(), entry.length()))));
+        }
     }
 
     private void guarded(Runnable read) {
@@ -105,6 +123,9 @@ public final class Inventory {
 
     /** Returns whether the file is new. */
     private boolean note(String location, long length) {
+        if (isPlain() && !Sweeper.isPlain(location, subject.metadata())) {
+            plain = false;
+        }
         return files.putIfAbsent(subject.io().canonical(location), new StoredFile(location, length)) == null;
     }
 }

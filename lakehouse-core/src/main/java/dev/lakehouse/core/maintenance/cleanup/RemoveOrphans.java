@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileInfo;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes the old files of a table's folder that nothing refers to. */
 public record RemoveOrphans(Duration age, boolean allowRecent) implements Operation.Deleting<FilesRemoved> {
@@ -32,19 +33,19 @@ public record RemoveOrphans(Duration age, boolean allowRecent) implements Operat
 
     @Override
     public FilesRemoved run(Subject subject) {
-        return remove(subject, false);
+        return remove(subject, false, null);
     }
 
     @Override
     public FilesRemoved dryRun(Subject subject) {
-        return remove(subject, true);
+        return remove(subject, true, null);
     }
 
-    private FilesRemoved remove(Subject subject, boolean dryRun) {
+    public FilesRemoved remove(Subject subject, boolean dryRun, @Nullable Sweeper sweeper) {
         long cutoff = System.currentTimeMillis() - TimeUnit.MILLISECONDS.convert(age);
         Territory territory = new Territory(subject, true);
         Map<String, FileInfo> listing = territory.list();
-        territory.spare(needed(subject, territory, listing.keySet()));
+        territory.spare(needed(subject, territory, listing.keySet(), sweeper));
         Map<String, Inventory.StoredFile> orphans = new HashMap<>();
         listing.forEach((location, file) -> {
             // A store that does not know when a file was written says 1970.
@@ -52,13 +53,23 @@ public record RemoveOrphans(Duration age, boolean allowRecent) implements Operat
                 orphans.put(location, new Inventory.StoredFile(file.location(), file.size()));
             }
         });
+        if (sweeper != null && !dryRun && !orphans.isEmpty()) {
+            sweeper.removeOrphans(
+                    subject,
+                    orphans.values().stream()
+                            .map(Inventory.StoredFile::location)
+                            .filter(location -> Sweeper.isPlain(location, subject.metadata()))
+                            .toList());
+            territory.recount();
+        }
         return territory.remove(orphans, dryRun);
     }
 
     /** Returns the files of the latest version. Those that the table has had throughout have to be in the listing, or it is not to be trusted. */
-    private static Set<String> needed(Subject before, Territory territory, Set<String> listing) {
+    private static Set<String> needed(
+            Subject before, Territory territory, Set<String> listing, @Nullable Sweeper sweeper) {
         TableMetadata after = before.latest().metadata();
-        Inventory needed = new Inventory(before)
+        Inventory needed = new Inventory(before, sweeper)
                 .add(
                         before.metadata(),
                         after.snapshots().stream()

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileInfo;
+import org.jspecify.annotations.Nullable;
 
 /** The place in which one table may delete files: its own folder, less whatever belongs to others. Locations are canonical. */
 public final class Territory {
@@ -36,6 +37,9 @@ public final class Territory {
 
     private final String realFolder;
     private final boolean shared;
+
+    /** What a sweeper has left in the folder, or null if none has been at work. */
+    private @Nullable Set<String> left;
 
     /**
      * Refuses a table whose files may not be deleted.
@@ -148,6 +152,25 @@ public final class Territory {
         return true;
     }
 
+    /** Tells whether any of some files may go, so that a sweeper cannot delete a wrong one among them. */
+    boolean mayHandOver(Inventory inventory) {
+        return inventory.isPlain() && inventory.files().keySet().stream().allMatch(this::mayDelete);
+    }
+
+    /** Looks up the lengths that are not known, before the files go. */
+    void measure(Map<String, Inventory.StoredFile> files) {
+        subject.forEach(
+                files.entrySet().stream()
+                        .filter(file -> file.getValue().length() == Inventory.UNKNOWN_LENGTH)
+                        .toList(),
+                file -> file.setValue(new Inventory.StoredFile(file.getValue().location(), lengthOf(file.getValue()))));
+    }
+
+    /** Finds out what a sweeper has deleted, since it does not tell of its failures. */
+    void recount() {
+        left = list().keySet();
+    }
+
     /** Deletes those of some files that it may. It tries them all, and then throws if one is left. */
     FilesRemoved remove(Map<String, Inventory.StoredFile> unused, boolean dryRun) {
         List<Inventory.StoredFile> doomed = unused.entrySet().stream()
@@ -159,7 +182,7 @@ public final class Territory {
         subject.forEach(doomed, file -> {
             try {
                 bytes.add(lengthOf(file));
-                if (!dryRun) {
+                if (!dryRun && (left == null || left.contains(subject.io().canonical(file.location())))) {
                     subject.io().deleteFile(file.location());
                 }
             } catch (RuntimeException e) {

@@ -37,7 +37,7 @@ public record Verify() implements Operation<Verified> {
     private static Verified verify(Subject subject) {
         Queue<String> unreadable = new ConcurrentLinkedQueue<>();
         Map<String, Inventory.StoredFile> files = new Inventory(
-                        subject, failure -> unreadable.add(failure.getMessage()))
+                        subject, null, failure -> unreadable.add(failure.getMessage()))
                 .add(subject.metadata(), subject.metadata().snapshots())
                 .files();
         Map<String, Inventory.StoredFile> unseen = new HashMap<>(files);

@@ -11,10 +11,12 @@ import dev.lakehouse.core.partition.Terms;
 import dev.lakehouse.core.read.FileTask;
 import dev.lakehouse.core.write.RowOrder;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,7 +94,16 @@ public record Compact(
 
     /** Returns the files to rewrite, in groups that each become files of their own. */
     public List<List<FileTask>> groups(Subject subject, List<FileTask> files) {
-        return new FileGroups(subject, this, (sortBy != null || !zOrderBy.isEmpty()) && !onlyIfWorthwhile).of(files);
+        return new FileGroups(subject, this, takesEveryFile()).of(files);
+    }
+
+    /** Returns the options with which Iceberg's planner chooses files for this compaction. */
+    public Map<String, String> plannerSettings(TableMetadata table) {
+        return FileGroups.settings(table, this, takesEveryFile());
+    }
+
+    private boolean takesEveryFile() {
+        return (sortBy != null || !zOrderBy.isEmpty()) && !onlyIfWorthwhile;
     }
 
     Layout layout(Subject subject) {

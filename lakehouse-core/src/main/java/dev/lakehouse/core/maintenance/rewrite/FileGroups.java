@@ -39,22 +39,26 @@ final class FileGroups extends BinPackRewriteFilePlanner {
         super(subject.table().draft());
         this.table = subject.metadata();
         this.onlyIfWorthwhile = options.onlyIfWorthwhile();
+        init(settings(table, options, everyFile));
+    }
+
+    static Map<String, String> settings(TableMetadata table, Compact options, boolean everyFile) {
         // The planner multiplies the target, and a table may have set it to the greatest long.
         long target = Math.min(
                 Long.MAX_VALUE / FILES_PER_STEP,
                 Objects.requireNonNullElse(
                         options.targetFileSize(),
                         WriteSettings.of(table.properties()).fileBytes()));
-        init(Map.of(
+        return Map.of(
                 TARGET_FILE_SIZE_BYTES, String.valueOf(Math.max(2, target)),
                 REWRITE_ALL, String.valueOf(everyFile),
-                MIN_INPUT_FILES, String.valueOf(onlyIfWorthwhile ? MIN_INPUT_FILES_DEFAULT : 2),
-                DELETE_FILE_THRESHOLD, String.valueOf(onlyIfWorthwhile ? MANY_DELETE_FILES : 1),
+                MIN_INPUT_FILES, String.valueOf(options.onlyIfWorthwhile() ? MIN_INPUT_FILES_DEFAULT : 2),
+                DELETE_FILE_THRESHOLD, String.valueOf(options.onlyIfWorthwhile() ? MANY_DELETE_FILES : 1),
                 MAX_FILE_GROUP_SIZE_BYTES,
                         String.valueOf(
                                 options.partialProgress() && !everyFile
                                         ? FILES_PER_STEP * target
-                                        : MAX_FILE_GROUP_SIZE_BYTES_DEFAULT)));
+                                        : MAX_FILE_GROUP_SIZE_BYTES_DEFAULT));
     }
 
     /** A group is of one partition of the current spec or, since their rows are partitioned anew, of any of the older specs. */

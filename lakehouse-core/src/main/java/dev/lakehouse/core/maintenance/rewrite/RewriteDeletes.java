@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.util.ContentFileUtil;
@@ -49,7 +50,7 @@ public record RewriteDeletes() implements Operation<FilesRewritten> {
             return new Plan(merged, removed);
         }
 
-        static Plan of(Subject subject) {
+        public static Plan of(Subject subject) {
             List<DeleteFile> deletes = subject.deleteFiles();
             return of(subject, deletes.isEmpty() ? List.of() : subject.files(Condition.of(true)), deletes);
         }
@@ -75,6 +76,23 @@ public record RewriteDeletes() implements Operation<FilesRewritten> {
     @Override
     public FilesRewritten run(Subject subject) {
         return subject.redoing("rewrite the deletes of", RewriteDeletes::rewrite);
+    }
+
+    /** Only drops the deletes that apply to nothing, and returns how many. */
+    public static int dropUnused(Subject subject) {
+        AtomicInteger dropped = new AtomicInteger();
+        subject.table().revise("drop the unused deletes of " + subject.table().name(), revision -> {
+            Subject now = subject.at(revision.version());
+            Plan plan = Plan.of(now);
+            plan.sources().values().forEach(names -> names.forEach(plan.removed()::remove));
+            dropped.set(plan.removed().size());
+            if (dropped.get() > 0) {
+                revision.replaceFiles(
+                        new FileChanges(List.of(), List.copyOf(plan.removed().values()), false),
+                        now.snapshot().sequenceNumber());
+            }
+        });
+        return dropped.get();
     }
 
     private static FilesRewritten rewrite(Subject subject) {

@@ -81,7 +81,7 @@ public record RewriteManifests() implements Operation<FilesRewritten> {
     }
 
     /** Returns the manifests that are sorted together: those of one kind and spec, as far as memory goes. */
-    private static List<List<ManifestFile>> batches(Subject subject) {
+    public static List<List<ManifestFile>> batches(Subject subject) {
         long target = targetBytes(subject.metadata());
         BinPacking.ListPacker<ManifestFile> packer = new BinPacking.ListPacker<>(
                 Math.max(target, subject.reads().workers().memory() / EXPANSION), 1, false);

@@ -1,10 +1,10 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.column.Names;
 import dev.lakehouse.core.column.Times;
-import dev.lakehouse.duckdb.syntax.SqlTypes;
+import dev.lakehouse.core.sql.syntax.SqlTypes;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -17,10 +17,10 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
 
 /**
- * Chooses the type in which a value leaves DuckDB for a column. DuckDB makes the casts that SQL expects, such as text to a
+ * Chooses the type in which a value leaves an engine for a column. The engine makes the casts that SQL expects, such as text to a
  * date. It makes none between exact numbers, which it would round: those go as they are to the checks of every write.
  */
-final class Landing {
+public final class Landing {
     private Landing() {}
 
     /** Gives a query's columns, by position, the names of a table's and their types for them. */
@@ -34,7 +34,7 @@ final class Landing {
     }
 
     /** Pairs the fields of a struct with some others by position. */
-    static StructType fields(StructType given, List<NestedField> targets, boolean rename) {
+    public static StructType fields(StructType given, List<NestedField> targets, boolean rename) {
         return StructType.of(IntStream.range(0, targets.size())
                 .mapToObj(i -> {
                     NestedField field = given.fields().get(i);
@@ -47,7 +47,9 @@ final class Landing {
     }
 
     private static Type type(Type given, Type target) {
-        if (given instanceof StructType from && target instanceof StructType to) {
+        if (given.typeId() == Type.TypeID.UNKNOWN) {
+            return target.isNestedType() ? given : target;
+        } else if (given instanceof StructType from && target instanceof StructType to) {
             return struct(from, to);
         } else if (given instanceof ListType from && target instanceof ListType to) {
             return ListType.ofOptional(from.elementId(), type(from.elementType(), to.elementType()));

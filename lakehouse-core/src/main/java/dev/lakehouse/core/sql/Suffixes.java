@@ -1,10 +1,12 @@
-package dev.lakehouse.duckdb.query;
+package dev.lakehouse.core.sql;
 
 import dev.lakehouse.Rows;
 import dev.lakehouse.TableInspection;
+import dev.lakehouse.core.filter.TextValues;
 import dev.lakehouse.core.read.Version;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.time.Instant;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -12,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What may follow a table's name, as in Spark: a version, such as {@code branch_audit}, or a metadata table. */
-final class Suffixes {
+public final class Suffixes {
     private static final Pattern VERSION =
             Pattern.compile("(snapshot_id|at_timestamp)_(-?\\d+)|(?:branch|tag)_(.+)", Pattern.DOTALL);
 
@@ -22,20 +24,20 @@ final class Suffixes {
     private Suffixes() {}
 
     /** Takes a snapshot id, or the name of a branch or tag. */
-    static String ofVersion(Object version) {
+    public static String ofVersion(Object version) {
         return (version.toString().matches("-?\\d+") ? "snapshot_id_" : "branch_") + version;
     }
 
-    static String ofTime(Object time) {
-        return "at_timestamp_" + Constants.instant(time).toEpochMilli();
+    public static String ofTime(Object time) {
+        return "at_timestamp_" + TextValues.instant(time).toEpochMilli();
     }
 
     static boolean isSuffix(String part) {
-        return VERSION.matcher(part).matches() || METADATA_TABLES.contains(Tree.fold(part));
+        return VERSION.matcher(part).matches() || METADATA_TABLES.contains(part.toLowerCase(Locale.ROOT));
     }
 
     /** As in Spark, a ref whose name is a number comes before a snapshot with that id. */
-    static Optional<Version> version(String suffix, Set<String> refs) {
+    public static Optional<Version> version(String suffix, Set<String> refs) {
         Matcher version = VERSION.matcher(suffix);
         if (!version.matches()) {
             return Optional.empty();
@@ -52,8 +54,8 @@ final class Suffixes {
     }
 
     /** {@code snapshot} is null for the current one. */
-    static Rows metadata(String suffix, TableInspection table, @Nullable Long snapshot) {
-        return switch (Tree.fold(suffix)) {
+    public static Rows metadata(String suffix, TableInspection table, @Nullable Long snapshot) {
+        return switch (suffix.toLowerCase(Locale.ROOT)) {
             case "files" -> snapshot == null ? table.files() : table.files(snapshot);
             case "manifests" -> snapshot == null ? table.manifests() : table.manifests(snapshot);
             case "partitions" -> snapshot == null ? table.partitions() : table.partitions(snapshot);

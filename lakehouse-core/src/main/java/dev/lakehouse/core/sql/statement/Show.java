@@ -1,13 +1,12 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
-import dev.lakehouse.Filter;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.Rows;
 import dev.lakehouse.core.metastore.Identifiers;
-import dev.lakehouse.duckdb.query.Catalog;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.Catalog;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
@@ -32,14 +31,6 @@ record Show(Context context, Tokens tokens) {
             @Nullable String comment) {}
 
     record DefinitionRow(String dialect, String sql) {}
-
-    record ScanRow(
-            String table,
-            List<String> columns,
-            String filter,
-            long filesRead,
-            long filesSkipped,
-            long manifestsSkipped) {}
 
     Rows show() {
         Lakehouse lake = context.lake();
@@ -115,7 +106,7 @@ record Show(Context context, Tokens tokens) {
 
     private Schema schema() {
         if (Statements.isQuery(tokens)) {
-            return context.queries().rows(tokens).schema();
+            return context.rows(tokens).schema();
         }
         Tokens name = tokens.copy();
         Catalog.Entry entry = context.require(lastName());
@@ -124,25 +115,13 @@ record Show(Context context, Tokens tokens) {
         }
         return entry instanceof Catalog.View found
                 ? found.view().schema()
-                : context.queries()
-                        .rows(Tokens.of("SELECT * FROM " + name.sql()))
-                        .schema();
+                : context.rows(Tokens.join("SELECT * FROM", name)).schema();
     }
 
     Rows explain() {
         if (!Statements.isQuery(tokens)) {
             throw tokens.expected("a query");
         }
-        return context.report(
-                ScanRow.class,
-                context.queries().explain(tokens).stream()
-                        .map(plan -> new ScanRow(
-                                plan.table(),
-                                plan.columns(),
-                                plan.filter().orElse(Filter.all()).toString(),
-                                plan.files().kept(),
-                                plan.files().skipped(),
-                                plan.manifests().skipped()))
-                        .toList());
+        return context.engine().explain(tokens);
     }
 }

@@ -1,4 +1,4 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
 import dev.lakehouse.Commit;
 import dev.lakehouse.Filter;
@@ -7,7 +7,8 @@ import dev.lakehouse.Rows;
 import dev.lakehouse.TableWrites;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.column.Names;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.Branch;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -15,7 +16,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** INSERT INTO and INSERT OVERWRITE: an append of a query's rows, or an overwrite with them. */
-record Insert(Context context, String with, Tokens tokens) {
+record Insert(Context context, Tokens with, Tokens tokens) {
     Commit run() {
         boolean overwrite = tokens.take("overwrite");
         boolean replace = !overwrite && tokens.take("or replace");
@@ -23,7 +24,7 @@ record Insert(Context context, String with, Tokens tokens) {
             throw tokens.expected("INTO or OVERWRITE");
         }
         tokens.take("table");
-        Context.Branch branch = context.branch(tokens.path());
+        Branch branch = context.branch(tokens.path());
         Schema table = branch.table().metadata().schema();
         UnaryOperator<Schema> types = columns(table);
         if (!Statements.isQuery(tokens)) {
@@ -34,9 +35,9 @@ record Insert(Context context, String with, Tokens tokens) {
             throw new UnsupportedFeatureException(
                     "INSERT has no ON CONFLICT and no RETURNING here. Use MERGE, or INSERT OR REPLACE for a table with a key.");
         }
-        Rows rows = context.queries()
-                .rows(with.isEmpty() ? query : Tokens.of(with + "SELECT * FROM (" + query.sql() + ")"), types);
-        TableWrites writes = context.writes(branch);
+        Rows rows =
+                context.engine().rows(with.isEmpty() ? query : Tokens.join(with, "SELECT * FROM (", query, ")"), types);
+        TableWrites writes = branch.writes(context.lake());
         return overwrite ? writes.overwrite(Filter.all(), rows) : replace ? writes.upsert(rows) : writes.append(rows);
     }
 

@@ -1,4 +1,4 @@
-package dev.lakehouse.duckdb.syntax;
+package dev.lakehouse.core.sql.syntax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
-/** Writes names and values into SQL. Nothing else puts a user's text there. */
+/** Writes names and values into SQL, as DuckDB spells them. Nothing else puts a user's text there. */
 public final class SqlText {
     private static final int MAX_DECIMAL_DIGITS = 38;
 

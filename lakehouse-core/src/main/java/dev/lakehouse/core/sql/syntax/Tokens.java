@@ -1,4 +1,4 @@
-package dev.lakehouse.duckdb.syntax;
+package dev.lakehouse.core.sql.syntax;
 
 import static java.util.Objects.requireNonNull;
 
@@ -38,6 +38,20 @@ public final class Tokens {
 
     public static Tokens of(String sql) {
         return of(sql, List.of());
+    }
+
+    /** Strings together tokens, and SQL of our own. */
+    public static Tokens join(Object... parts) {
+        List<Token> joined = new ArrayList<>();
+        for (Object part : parts) {
+            Tokens tokens = part instanceof Tokens given ? given.copy() : of((String) part);
+            if (!tokens.isEmpty()) {
+                Token first = tokens.next();
+                joined.add(new Token(first.kind(), " ", first.sql(), first.value()));
+                joined.addAll(tokens.rest().all);
+            }
+        }
+        return new Tokens(joined);
     }
 
     public boolean isEmpty() {
@@ -193,6 +207,15 @@ public final class Tokens {
         all.subList(next, all.size())
                 .forEach(token -> sql.append(sql.isEmpty() ? "" : token.space()).append(token.sql()));
         return sql.toString();
+    }
+
+    /** Returns the start of what is left, to be shown. */
+    public String withoutParameters() {
+        StringBuilder sql = new StringBuilder();
+        all.subList(next, all.size())
+                .forEach(token -> sql.append(sql.isEmpty() ? "" : token.space())
+                        .append(token.kind() == Token.Kind.PARAMETER ? "?" : token.sql()));
+        return Display.text(sql, 1000);
     }
 
     public InvalidInputException expected(String what) {

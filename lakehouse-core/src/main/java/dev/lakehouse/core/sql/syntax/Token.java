@@ -1,4 +1,4 @@
-package dev.lakehouse.duckdb.syntax;
+package dev.lakehouse.core.sql.syntax;
 
 import org.jspecify.annotations.Nullable;
 
@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * A word, quoted name, literal, parameter or symbol.
  *
  * @param space the white space before it, in which comments have become spaces
- * @param sql how DuckDB is to be given it
+ * @param sql its plain spelling, which is the one that DuckDB is given
  * @param value the name or text without its quotes, the number, or the parameter's value
  */
 public record Token(

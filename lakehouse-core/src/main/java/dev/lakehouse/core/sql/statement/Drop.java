@@ -1,11 +1,11 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.Rows;
-import dev.lakehouse.duckdb.query.Catalog;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.Catalog;
+import dev.lakehouse.core.sql.syntax.Tokens;
 
 /** DROP TABLE, VIEW and NAMESPACE. */
 record Drop(Context context, Tokens tokens) {

@@ -1,4 +1,4 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
 import dev.lakehouse.AlreadyExistsException;
 import dev.lakehouse.Rows;
@@ -8,10 +8,10 @@ import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.evolve.Defaults;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.metastore.Identifiers;
-import dev.lakehouse.duckdb.query.Catalog;
-import dev.lakehouse.duckdb.syntax.SqlText;
-import dev.lakehouse.duckdb.syntax.SqlTypes;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.Catalog;
+import dev.lakehouse.core.sql.syntax.SqlText;
+import dev.lakehouse.core.sql.syntax.SqlTypes;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -80,10 +80,12 @@ record Create(Context context, Tokens tokens) {
         tokens.expect("as");
         Tokens query = columns.isEmpty()
                 ? tokens
-                : Tokens.of("SELECT * FROM (" + tokens.until().sql() + ") AS renamed("
-                        + columns.stream().map(SqlText::name).collect(Collectors.joining(", ")) + ")");
+                : Tokens.join(
+                        "SELECT * FROM (",
+                        tokens.until(),
+                        ") AS renamed(" + columns.stream().map(SqlText::name).collect(Collectors.joining(", ")) + ")");
         return unlessThere(ifAbsent, name.toString(), () -> {
-            context.host().views().create(name, context.define(name, query, properties), orReplace);
+            context.host().views().create(name, context.engine().define(name, query, properties), orReplace);
             return context.done("Created view " + name);
         });
     }
@@ -116,9 +118,7 @@ record Create(Context context, Tokens tokens) {
                 table.create();
                 return context.done("Created table " + name);
             }
-            Rows rows = schema == null
-                    ? context.queries().rows(tokens)
-                    : context.lake().rows(schema, List.of());
+            Rows rows = schema == null ? context.rows(tokens) : context.lake().rows(schema, List.of());
             return context.report(orReplace ? table.createOrReplaceFrom(rows) : table.createFrom(rows));
         });
     }

@@ -1,39 +1,31 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Row;
 import dev.lakehouse.Rows;
-import dev.lakehouse.TableWrites;
-import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.mapping.JavaSchema;
+import dev.lakehouse.core.sql.Branch;
+import dev.lakehouse.core.sql.Catalog;
 import dev.lakehouse.core.sql.SqlEngine;
-import dev.lakehouse.core.sql.Views;
-import dev.lakehouse.duckdb.query.Catalog;
-import dev.lakehouse.duckdb.query.Queries;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotRef;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** What statements work with. */
-record Context(SqlEngine.Host host, Queries queries) {
+record Context(SqlEngine.Host host, SqlEngine engine) {
     private static final String BRANCH = "branch_";
 
     /** The report of a statement that has no figures. */
     record Done(String result) {}
-
-    /** A branch to write. */
-    record Branch(TableVersion table, String name) {}
 
     Lakehouse lake() {
         return host.lake();
@@ -68,40 +60,35 @@ record Context(SqlEngine.Host host, Queries queries) {
         throw new InvalidInputException(name + " cannot be written. Only a table or a branch of one can.");
     }
 
-    TableWrites writes(Branch branch) {
-        return lake().table(branch.table().name().toString()).toBranch(branch.name());
-    }
-
     void checkWritable() {
         if (host.readOnly()) {
             throw Failures.readOnly();
         }
     }
 
-    Views.Definition define(TableIdentifier view, Tokens query, Map<String, String> properties) {
-        return new Views.Definition(Queries.DIALECT, query.sql(), queries.describeView(view, query), properties);
-    }
-
     /** Works out an expression that uses no row. */
     @Nullable
     Object value(Tokens expression) {
-        return row("SELECT (" + expression.sql() + ")", UnaryOperator.identity());
+        return row(expression, UnaryOperator.identity());
     }
 
     /** Works out an expression as a value for a column. */
     @Nullable
     Object value(Tokens expression, Type type) {
-        return row(
-                "SELECT (" + expression.sql() + ")",
-                given -> Landing.columns(given, List.of(NestedField.optional(0, "value", type))));
+        return row(expression, given -> Landing.columns(given, List.of(NestedField.optional(0, "value", type))));
     }
 
-    private @Nullable Object row(String query, UnaryOperator<Schema> types) {
-        List<Row> rows = queries.rows(Tokens.of(query), types).list();
+    private @Nullable Object row(Tokens expression, UnaryOperator<Schema> types) {
+        List<Row> rows =
+                engine.rows(Tokens.join("SELECT (", expression, ")"), types).list();
         if (rows.size() != 1) {
             throw new InvalidInputException("An expression gives " + rows.size() + " values, where one belongs.");
         }
         return rows.get(0).get(0);
+    }
+
+    Rows rows(Tokens query) {
+        return engine.rows(query, UnaryOperator.identity());
     }
 
     Rows done(String result) {

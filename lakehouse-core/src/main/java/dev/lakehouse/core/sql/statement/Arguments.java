@@ -1,8 +1,8 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
 import dev.lakehouse.InvalidInputException;
-import dev.lakehouse.duckdb.query.Constants;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.filter.TextValues;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -84,7 +84,7 @@ final class Arguments {
     }
 
     Optional<Instant> time(String name) {
-        return Optional.ofNullable(values.get(name)).map(Constants::instant);
+        return Optional.ofNullable(values.get(name)).map(TextValues::instant);
     }
 
     boolean flag(String name, boolean otherwise) {

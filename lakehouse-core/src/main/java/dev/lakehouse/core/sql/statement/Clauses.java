@@ -1,9 +1,10 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.commit.AddedFiles;
-import dev.lakehouse.duckdb.syntax.SqlTypes;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.partition.Terms;
+import dev.lakehouse.core.sql.syntax.SqlTypes;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,10 +101,6 @@ final class Clauses {
 
     /** Spells a field of a partition spec or a sort order as a term. */
     static String term(Schema schema, int sourceId, Transform<?, ?> transform) {
-        String column = schema.findColumnName(sourceId);
-        return transform.isIdentity()
-                ? column
-                : transform.toString().replaceFirst("\\[(\\d+)]$", "($1, ").replaceFirst("^\\w+$", "$0(") + column
-                        + ")";
+        return Terms.spell(transform, schema.findColumnName(sourceId));
     }
 }

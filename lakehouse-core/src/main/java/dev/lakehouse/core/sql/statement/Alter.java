@@ -1,4 +1,4 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeTable;
@@ -9,8 +9,8 @@ import dev.lakehouse.core.column.Names;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.partition.Terms;
-import dev.lakehouse.duckdb.query.Catalog;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.Catalog;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
-package dev.lakehouse.duckdb.syntax;
+package dev.lakehouse.core.sql.syntax;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.column.Display;
-import dev.lakehouse.duckdb.syntax.Token.Kind;
+import dev.lakehouse.core.sql.syntax.Token.Kind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a statement into tokens. DuckDB is given only what is put together from them, so the two cannot disagree on where
+ * Cuts a statement into tokens. An engine is given only what is put together from them, so the two cannot disagree on where
  * a comment or a piece of text ends.
  */
 final class Lexer {

@@ -1,12 +1,12 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.TableAlteration;
 import dev.lakehouse.core.column.Names;
-import dev.lakehouse.duckdb.syntax.SqlTypes;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.syntax.SqlTypes;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;

@@ -1,4 +1,4 @@
-package dev.lakehouse.duckdb.syntax;
+package dev.lakehouse.core.sql.syntax;
 
 import static java.util.Objects.requireNonNull;
 

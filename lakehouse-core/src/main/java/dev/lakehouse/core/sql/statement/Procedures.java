@@ -1,4 +1,4 @@
-package dev.lakehouse.duckdb.statement;
+package dev.lakehouse.core.sql.statement;
 
 import dev.lakehouse.Filter;
 import dev.lakehouse.LakeTable;
@@ -8,9 +8,9 @@ import dev.lakehouse.TableMaintenance;
 import dev.lakehouse.TableRefs;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.filter.TextValues;
 import dev.lakehouse.core.flow.Failures;
-import dev.lakehouse.duckdb.query.Constants;
-import dev.lakehouse.duckdb.syntax.Tokens;
+import dev.lakehouse.core.sql.syntax.Tokens;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ final class Procedures {
         moving(
                 "rollback_to_timestamp",
                 "timestamp",
-                (refs, given) -> refs.rollbackTo(Constants.instant(given.requireText("timestamp"))));
+                (refs, given) -> refs.rollbackTo(TextValues.instant(given.requireText("timestamp"))));
         moving("set_current_snapshot", "snapshot_id ref", Procedures::setCurrent);
         moving(
                 "cherrypick_snapshot",
@@ -245,7 +245,7 @@ final class Procedures {
         }
         MaintenanceResult.FilesAdded result = table(given)
                 .maintenance()
-                .addFiles(context.queries().adoptable(source.group(1)))
+                .addFiles(context.engine().adoptable(source.group(1)))
                 .run();
         return context.report(new Added(result.files(), result.rows()));
     }

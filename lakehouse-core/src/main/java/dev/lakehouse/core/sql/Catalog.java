@@ -1,4 +1,4 @@
-package dev.lakehouse.duckdb.query;
+package dev.lakehouse.core.sql;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.NotFoundException;
@@ -6,9 +6,9 @@ import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.metastore.Identifiers;
-import dev.lakehouse.core.sql.SqlEngine;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -39,7 +39,7 @@ public final class Catalog {
         this.host = host;
     }
 
-    void pin(TableVersion table) {
+    public void pin(TableVersion table) {
         tables.put(table.name(), Optional.of(table));
     }
 
@@ -93,10 +93,12 @@ public final class Catalog {
         return Stream.concat(host.lake().tables().stream(), host.lake().views().stream());
     }
 
-    NotFoundException missing(String name) {
-        String own = Tree.fold("." + name.substring(name.lastIndexOf('.') + 1));
-        List<String> alike =
-                all().filter(other -> Tree.fold(other).endsWith(own)).limit(5).toList();
+    public NotFoundException missing(String name) {
+        String own = "." + name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+        List<String> alike = all().filter(
+                        other -> other.toLowerCase(Locale.ROOT).endsWith(own))
+                .limit(5)
+                .toList();
         return new NotFoundException("There is no table or view " + Display.brief(name) + "."
                 + (name.contains(".") ? "" : " A name starts with its namespace.")
                 + (alike.isEmpty() ? "" : " Did you mean " + String.join(" or ", alike) + "?"));

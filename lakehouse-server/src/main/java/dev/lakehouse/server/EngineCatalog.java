@@ -1,0 +1,145 @@
+package dev.lakehouse.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehouse.LakehouseException;
+import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.flow.Workers;
+import dev.lakehouse.core.metastore.Pointers;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.rest.Endpoint;
+import org.apache.iceberg.rest.RESTCatalogProperties;
+import org.apache.iceberg.rest.ResourcePaths;
+import org.apache.iceberg.rest.requests.PlanTableScanRequest;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.rest.responses.ConfigResponse;
+import org.apache.iceberg.rest.responses.LoadTableResponse;
+import org.eclipse.jetty.server.Request;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The REST catalog that a lakehouse serves to its own cluster, whatever its metastore. It is for Lakehouse's modules. A token stands for one {@link Errand},
+ * and is stored nowhere.
+ */
+public final class EngineCatalog implements AutoCloseable {
+    private final Function<String, Optional<Errand>> errands;
+    private final Workers workers;
+    private final Place place;
+    private @Nullable Listener listener;
+
+    /** Where to listen, and with which key. */
+    public record Place(String host, int port, @Nullable Path keyStore, String password) {
+        @Override
+        public String toString() {
+            return host + ":" + port;
+        }
+    }
+
+    /** {@code errands} finds what a token stands for now. */
+    public EngineCatalog(Place place, Workers workers, Function<String, Optional<Errand>> errands) {
+        this.place = place;
+        this.errands = errands;
+        this.workers = workers;
+    }
+
+    /** Starts to listen. It has to be closed even if this fails. */
+    public synchronized void start() {
+        listener = new Listener(
+                place.host(),
+                place.port(),
+                "",
+                place.keyStore() == null ? null : new Listener.Keys(place.keyStore(), place.password()));
+        listener.start(new Gateway(new Router("", routes()), this::answer, new CompositeMeterRegistry()));
+    }
+
+    public synchronized String uri() {
+        return requireNonNull(listener).uri();
+    }
+
+    private List<Route> routes() {
+        List<Route> protocol = List.of(
+                Route.of(Endpoint.V1_LOAD_TABLE, this::load),
+                Route.of(Endpoint.V1_UPDATE_TABLE, this::commit),
+                Route.of(Endpoint.V1_SUBMIT_TABLE_SCAN_PLAN, this::plan),
+                Route.of(
+                        Endpoint.V1_LOAD_VIEW,
+                        call -> ViewRoutes.describe(errand(call)
+                                .view(call.view())
+                                .orElseThrow(() -> Pointers.Kind.VIEW.missing(call.view())))));
+        Reply config = Reply.of(ConfigResponse.builder()
+                .withEndpoints(protocol.stream().map(Route::endpoint).toList())
+                .build());
+        return Stream.concat(
+                        protocol.stream(), Stream.of(Route.of("GET", "/" + ResourcePaths.config(), call -> config)))
+                .toList();
+    }
+
+    private Reply answer(Router.Match match, Request request) {
+        Errand errand = errand(new Call(request, match.variables(), null));
+        try {
+            return match.route()
+                    .handler()
+                    .apply(new Call(request, match.variables(), new Caller(errand.guard(), null)));
+        } catch (LakehouseException e) {
+            errand.refused(e);
+            throw e;
+        }
+    }
+
+    private Errand errand(Call call) {
+        return errands.apply(call.token())
+                .orElseThrow(() -> new NotAuthorizedException("The token is wrong, or its work has ended."));
+    }
+
+    private TableVersion table(Call call) {
+        return errand(call).table(call.table()).orElseThrow(() -> Pointers.Kind.TABLE.missing(call.table()));
+    }
+
+    /** Where the engine's own planning would lose rows, it is told to ask for plans. */
+    private Reply load(Call call) {
+        TableVersion table = table(call);
+        LoadTableResponse.Builder reply = LoadTableResponse.builder()
+                .withTableMetadata(table.metadata())
+                .addAllConfig(errand(call).storage());
+        if (errand(call).scans(call.table()) != Errand.Scans.UPKEEP
+                && table.metadata().schemas().stream().anyMatch(ScanFilter::misjudges)) {
+            reply.addConfig(RESTCatalogProperties.SCAN_PLANNING_MODE, "server");
+        }
+        return Reply.secret(reply.build());
+    }
+
+    private Reply plan(Call call) {
+        TableVersion table = table(call);
+        return new ScanPlanner(
+                        workers,
+                        errand(call).scans(call.table()) == Errand.Scans.QUERY
+                                ? ScanFilter.Residual.SAFE
+                                : ScanFilter.Residual.NONE)
+                .plan(call.body(PlanTableScanRequest.class), table);
+    }
+
+    private Reply commit(Call call) {
+        UpdateTableRequest asked = call.body(UpdateTableRequest.class);
+        TableVersion table = table(call);
+        return Reply.of(LoadTableResponse.builder()
+                .withTableMetadata(errand(call)
+                        .commit(UpdateTableRequest.create(
+                                table.name(),
+                                asked.requirements(),
+                                asked.updates().stream()
+                                        .map(update -> CommitRules.signed(update, table.author()))
+                                        .toList())))
+                .build());
+    }
+
+    @Override
+    public synchronized void close() {
+        Optional.ofNullable(listener).ifPresent(Listener::close);
+    }
+}
