@@ -3,12 +3,15 @@ package dev.lakehouse.arrow;
 import dev.lakehouse.Decimal;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.column.ListVector;
 import dev.lakehouse.core.column.Times;
 import dev.lakehouse.core.column.Utf8;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.TypeLayout;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
@@ -85,6 +88,45 @@ final class ArrowTypes {
     /** Returns the type in which a field's values lie. */
     static ArrowType storage(Field field) {
         return field.getType() instanceof ArrowType.ExtensionType extension ? extension.storageType() : field.getType();
+    }
+
+    /** Returns the bits of each value, for a type whose values all have one width. */
+    static int bitWidth(ArrowType stored) {
+        return TypeLayout.getTypeLayout(stored)
+                .getBufferLayouts()
+                .get(ArrowColumn.VALUES)
+                .getTypeBitWidth();
+    }
+
+    /** Whether a field without dictionaries or runs can be decoded as a type. Fields of structs pair by position. */
+    static boolean holds(Field field, Type type) {
+        List<Field> children = field.getChildren();
+        ArrowType stored = storage(field);
+        return switch (stored.getTypeID()) {
+            case Null -> true;
+            case Struct ->
+                type.isVariantType()
+                        ? children.stream()
+                                        .map(Field::getName)
+                                        .sorted()
+                                        .toList()
+                                        .equals(List.of("metadata", "value"))
+                                && children.stream().allMatch(half -> holds(half, Types.BinaryType.get()))
+                        : type instanceof StructType struct
+                                && struct.fields().size() == children.size()
+                                && IntStream.range(0, children.size())
+                                        .allMatch(i -> holds(
+                                                children.get(i),
+                                                struct.fields().get(i).type()));
+            case List, LargeList, FixedSizeList, Map ->
+                (stored instanceof ArrowType.Map ? type.isMapType() : type.isListType())
+                        && children.size() == 1
+                        && holds(children.get(0), ListVector.elementType(type));
+            default ->
+                !(stored instanceof ArrowType.Decimal decimal && decimal.getBitWidth() < 2 * Long.SIZE)
+                        && toIceberg(field, new DictionaryProvider.MapDictionaryProvider())
+                                .equals(type);
+        };
     }
 
     /** The fields have no ids yet. */

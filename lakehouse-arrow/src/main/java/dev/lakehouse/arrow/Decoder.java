@@ -14,28 +14,15 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.function.IntFunction;
-import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.vector.BaseIntVector;
-import org.apache.arrow.vector.BaseVariableWidthVector;
-import org.apache.arrow.vector.BaseVariableWidthViewVector;
-import org.apache.arrow.vector.ExtensionTypeVector;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VariableWidthFieldVector;
-import org.apache.arrow.vector.complex.FixedSizeListVector;
-import org.apache.arrow.vector.complex.RunEndEncodedVector;
-import org.apache.arrow.vector.dictionary.DictionaryProvider;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.ArrowType.ArrowTypeID;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
@@ -44,51 +31,45 @@ import org.apache.iceberg.variants.VariantMetadata;
 import org.apache.iceberg.variants.VariantValue;
 import org.jspecify.annotations.Nullable;
 
-/** Copies the vectors of one Arrow batch, in any of their layouts. Whatever lies beneath a null is left behind. */
+/** Copies the columns of one Arrow batch, in any of their layouts. Whatever lies beneath a null is left behind. */
 final class Decoder {
-    private final DictionaryProvider dictionaries;
     private final Mappers mappers;
-    private final IdentityHashMap<FieldVector, Vector> entries = new IdentityHashMap<>();
+    private final Map<ArrowColumn, Vector> entries = new HashMap<>();
 
-    Decoder(DictionaryProvider dictionaries, Mappers mappers) {
-        this.dictionaries = dictionaries;
+    Decoder(Mappers mappers) {
         this.mappers = mappers;
     }
 
-    StructVector struct(List<FieldVector> fields, StructType type, Span rows) {
+    StructVector struct(List<ArrowColumn> fields, StructType type, Span rows) {
         Vector[] vectors = new Vector[fields.size()];
         Arrays.setAll(vectors, i -> read(fields.get(i), type.fields().get(i).type(), rows));
         return new StructVector(type, rows.count(), rows.nulls(), vectors);
     }
 
-    private Vector read(FieldVector given, Type type, Span above) {
-        FieldVector vector =
-                given instanceof ExtensionTypeVector<?> extension ? extension.getUnderlyingVector() : given;
-        if (above.count() == 0 || type.typeId() == Type.TypeID.UNKNOWN) {
+    private Vector read(ArrowColumn column, Type type, Span above) {
+        if (above.count() == 0 || type.typeId() == Type.TypeID.UNKNOWN || layout(column) == ArrowTypeID.Null) {
             return Vector.ofNulls(type, above.count());
-        } else if (vector instanceof RunEndEncodedVector runs) {
-            return lookUp(runs.getValuesVector(), type, above, runs::getPhysicalIndex);
         }
-        Span rows = above.within(vector.getValidityBuffer());
-        Field field = vector.getField();
-        if (field.getDictionary() != null) {
-            return lookUp(
-                    dictionaries.lookup(field.getDictionary().getId()).getVector(),
-                    type,
-                    rows,
-                    row -> Math.toIntExact(((BaseIntVector) vector).getValueAsLong(row)));
+        Span rows = above.within(column);
+        ArrowColumn.Lookup lookup = column.lookup();
+        if (lookup != null) {
+            return lookUp(lookup.values(), type, rows, lookup.positionOfRow());
         }
         return switch (type.typeId()) {
-            case STRUCT -> struct(vector.getChildrenFromFields(), type.asStructType(), rows);
-            case VARIANT -> variants(vector, rows);
-            case LIST, MAP -> lists(vector, type, rows);
-            case STRING, BINARY -> strings(vector, type, rows);
-            default -> new FixedWidth(vector, type, rows).read();
+            case STRUCT -> struct(column.children(), type.asStructType(), rows);
+            case VARIANT -> variants(column, rows);
+            case LIST, MAP -> lists(column, type, rows);
+            case STRING, BINARY -> strings(column, type, rows);
+            default -> new FixedWidth(column, type, rows).read();
         };
     }
 
-    private Vector lookUp(FieldVector values, Type type, Span rows, IntUnaryOperator positionOfRow) {
-        int count = values.getValueCount();
+    private static ArrowTypeID layout(ArrowColumn column) {
+        return ArrowTypes.storage(column.field()).getTypeID();
+    }
+
+    private Vector lookUp(ArrowColumn values, Type type, Span rows, IntUnaryOperator positionOfRow) {
+        int count = values.count();
         Vector known = entries.get(values);
         if (known == null) {
             known = Vector.concat(List.of(read(values, type, new Span(0, count, null)), Vector.ofNulls(type, 1)));
@@ -103,16 +84,17 @@ final class Decoder {
         return known.take(positions, positions.length);
     }
 
-    private Vector variants(FieldVector vector, Span rows) {
-        Map<String, Vector> halves = vector.getChildrenFromFields().stream()
-                .collect(Collectors.toMap(FieldVector::getName, half -> read(half, Types.BinaryType.get(), rows)));
+    private Vector variants(ArrowColumn column, Span rows) {
+        Map<String, Vector> halves = column.children().stream()
+                .collect(Collectors.toMap(
+                        half -> half.field().getName(), half -> read(half, Types.BinaryType.get(), rows)));
         BiFunction<String, Integer, ByteBuffer> half = (name, row) -> ByteBuffer.wrap(
                         (byte[]) requireNonNull(requireNonNull(halves.get(name)).get(row), name))
                 .order(ByteOrder.LITTLE_ENDIAN);
         return Failures.translating(
-                "read the variants of column " + Display.brief(vector.getName()),
+                "read the variants of column " + Display.brief(column.field().getName()),
                 () -> mappers.toVector(
-                        NestedField.optional(0, vector.getName(), Types.VariantType.get()),
+                        NestedField.optional(0, column.field().getName(), Types.VariantType.get()),
                         IntStream.range(0, rows.count())
                                 .<@Nullable Object>mapToObj(row -> rows.isNull(row)
                                         ? null
@@ -122,41 +104,15 @@ final class Decoder {
                                 .toList()));
     }
 
-    /** Where the bytes or the elements of each row lie. */
-    private record Ranges(IntToLongFunction start, IntToLongFunction length) {
-        static Ranges of(FieldVector vector) {
-            if (vector instanceof FixedSizeListVector lists) {
-                return new Ranges(row -> (long) row * lists.getListSize(), row -> lists.getListSize());
-            }
-            ArrowType.ArrowTypeID layout = vector.getField().getType().getTypeID();
-            boolean large = switch (layout) {
-                case LargeUtf8, LargeBinary, LargeList, LargeListView -> true;
-                default -> false;
-            };
-            IntFunction<IntToLongFunction> numbers = position -> {
-                ArrowBuf buffer = vector.getFieldBuffers().get(position);
-                return row ->
-                        large ? buffer.getLong((long) row * Long.BYTES) : buffer.getInt((long) row * Integer.BYTES);
-            };
-            IntToLongFunction start = numbers.apply(1);
-            return new Ranges(
-                    start,
-                    layout == ArrowType.ArrowTypeID.ListView || layout == ArrowType.ArrowTypeID.LargeListView
-                            ? numbers.apply(2)
-                            : row -> start.applyAsLong(row + 1) - start.applyAsLong(row));
-        }
-    }
-
-    private Vector lists(FieldVector vector, Type type, Span rows) {
-        Ranges ranges = Ranges.of(vector);
+    private Vector lists(ArrowColumn column, Type type, Span rows) {
+        Ranges ranges = Ranges.of(column, rows);
         int[] ends = new int[rows.count() + 1];
         IntStream.Builder wanted = IntStream.builder();
-        FieldVector child = vector.getChildrenFromFields().get(0);
+        ArrowColumn child = column.children().get(0);
         for (int row = 0; row < rows.count(); row++) {
-            int length = rows.isNull(row) ? 0 : Math.toIntExact(ranges.length().applyAsLong(rows.from() + row));
+            int length = rows.isNull(row) ? 0 : Math.toIntExact(ranges.length().applyAsLong(row));
             if (length != 0) {
-                int start = (int) Objects.checkFromIndexSize(
-                        ranges.start().applyAsLong(rows.from() + row), length, child.getValueCount());
+                int start = (int) Objects.checkFromIndexSize(ranges.start().applyAsLong(row), length, child.count());
                 IntStream.range(start, start + length).forEach(wanted);
             }
             ends[row + 1] = Math.addExact(ends[row], length);
@@ -175,11 +131,14 @@ final class Decoder {
                 inOrder ? elements : elements.take(positions, positions.length));
     }
 
-    private static Vector strings(FieldVector vector, Type type, Span rows) {
-        int[] ends = vector instanceof BaseVariableWidthViewVector ? null : ends(vector, rows);
+    private static Vector strings(ArrowColumn column, Type type, Span rows) {
+        ArrowTypeID layout = layout(column);
+        int[] ends = layout == ArrowTypeID.Utf8View || layout == ArrowTypeID.BinaryView ? null : ends(column, rows);
         if (ends != null) {
-            byte[] data = new byte[ends[rows.count()]];
-            vector.getDataBuffer().getBytes(Ranges.of(vector).start().applyAsLong(rows.from()), data);
+            ByteBuffer bytes = column.bytes(
+                    ArrowColumn.CHARACTERS, Ranges.of(column, rows).start().applyAsLong(0), ends[rows.count()]);
+            byte[] data = new byte[bytes.limit()];
+            bytes.get(data);
             return new BytesVector(type, rows.count(), rows.nulls(), ends, data);
         }
         BytesBuilder values = new BytesBuilder(type);
@@ -187,21 +146,24 @@ final class Decoder {
             if (rows.isNull(row)) {
                 values.addNull();
             } else {
-                values.add(((VariableWidthFieldVector) vector).get(rows.from() + row));
+                values.add(column.value(rows.from() + row));
             }
         }
         return values.build();
     }
 
     /** Returns the offsets counted from the first, or null unless the bytes can be taken as they lie. */
-    private static int @Nullable [] ends(FieldVector vector, Span rows) {
+    private static int @Nullable [] ends(ArrowColumn column, Span rows) {
         int[] ends = new int[rows.count() + 1];
-        Span bounds = new Span(rows.from(), ends.length, null);
-        if (vector instanceof BaseVariableWidthVector) {
-            bounds.of(vector.getOffsetBuffer(), Integer.BYTES).asIntBuffer().get(ends);
-        } else {
-            LongBuffer large = bounds.of(vector.getOffsetBuffer(), Long.BYTES).asLongBuffer();
+        if (Ranges.isLarge(layout(column))) {
+            LongBuffer large =
+                    rows.bounds().of(column, ArrowColumn.OFFSETS, Long.BYTES).asLongBuffer();
             Arrays.setAll(ends, row -> Math.toIntExact(large.get(row) - large.get(0)));
+        } else {
+            rows.bounds()
+                    .of(column, ArrowColumn.OFFSETS, Integer.BYTES)
+                    .asIntBuffer()
+                    .get(ends);
         }
         int first = ends[0];
         ends[0] = 0;

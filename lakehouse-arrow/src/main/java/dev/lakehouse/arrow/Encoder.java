@@ -43,7 +43,7 @@ final class Encoder {
         try (ArrowBuf block = allocator.buffer(encoder.length)) {
             List<ArrowBuf> buffers = new ArrayList<>();
             for (Part part : encoder.parts) {
-                part.fill().accept(Span.bytes(block, part.from(), part.bytes()));
+                part.fill().accept(VectorColumn.view(block, part.from(), part.bytes()));
                 buffers.add(block.slice(part.from(), part.bytes()));
             }
             return new ArrowRecordBatch(batch.size(), encoder.nodes, buffers);

@@ -11,28 +11,26 @@ import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 import org.apache.arrow.memory.util.Float16;
-import org.apache.arrow.vector.BaseFixedWidthVector;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.iceberg.types.Type;
 
-/** Copies some rows of an Arrow vector whose values all have one width. */
+/** Copies some rows of an Arrow column whose values all have one width. */
 final class FixedWidth {
     private static final long MILLIS_PER_DAY = 86_400_000;
 
-    private final FieldVector vector;
+    private final ArrowColumn column;
     private final ArrowType stored;
     private final Type type;
     private final Span rows;
     private final int width;
 
-    FixedWidth(FieldVector vector, Type type, Span rows) {
-        this.vector = vector;
-        this.stored = ArrowTypes.storage(vector.getField());
+    FixedWidth(ArrowColumn column, Type type, Span rows) {
+        this.column = column;
+        this.stored = ArrowTypes.storage(column.field());
         this.type = type;
         this.rows = rows;
-        this.width = ((BaseFixedWidthVector) vector).getTypeWidth();
+        this.width = ArrowTypes.bitWidth(stored) / Byte.SIZE;
     }
 
     Vector read() {
@@ -58,15 +56,14 @@ final class FixedWidth {
     }
 
     private long[] bits() {
-        ByteBuffer bits =
-                Span.bytes(vector.getDataBuffer(), 0, ((long) rows.from() + rows.count() + Byte.SIZE - 1) / Byte.SIZE);
+        ByteBuffer bits = rows.bits(column, ArrowColumn.VALUES);
         long[] values = new long[rows.count()];
         Arrays.setAll(values, row -> Span.isSet(bits, rows.from() + row) ? 1 : 0);
         return values;
     }
 
     private long[] integers() {
-        ByteBuffer data = rows.of(vector.getDataBuffer(), width);
+        ByteBuffer data = rows.of(column, ArrowColumn.VALUES, width);
         long[] values = new long[rows.count()];
         switch (width) {
             case Byte.BYTES -> Arrays.setAll(values, data::get);
@@ -129,11 +126,11 @@ final class FixedWidth {
 
     private InvalidInputException misfit() {
         return new InvalidInputException(
-                "Column " + Display.brief(vector.getName()) + " has a value that does not fit " + type + ".");
+                "Column " + Display.brief(column.field().getName()) + " has a value that does not fit " + type + ".");
     }
 
     private Vector bytes() {
-        ByteBuffer data = rows.of(vector.getDataBuffer(), width);
+        ByteBuffer data = rows.of(column, ArrowColumn.VALUES, width);
         boolean decimal = type.typeId() == Type.TypeID.DECIMAL;
         if (decimal) {
             checkHeldIn(2, data.asLongBuffer());

@@ -37,7 +37,7 @@ final class ReaderBatches implements Cursor<StructVector> {
         this.root = root;
         this.mappers = mappers;
         this.type = type;
-        this.decoder = new Decoder(reader, mappers);
+        this.decoder = new Decoder(mappers);
     }
 
     /** Arrow checks no value against its type, and so that is done here. */
@@ -72,7 +72,8 @@ final class ReaderBatches implements Cursor<StructVector> {
                 }
             }
             int count = Math.min(step, end - from);
-            StructVector batch = decoder.struct(root.getFieldVectors(), type, new Span(from, count, null));
+            StructVector batch =
+                    decoder.struct(VectorColumn.of(root.getFieldVectors(), reader), type, new Span(from, count, null));
             from += count;
             return batch;
         } catch (IOException | IndexOutOfBoundsException e) {
@@ -87,7 +88,7 @@ final class ReaderBatches implements Cursor<StructVector> {
         long bytes = root.getFieldVectors().stream()
                 .mapToLong(ReaderBatches::bytesOf)
                 .sum();
-        decoder = new Decoder(reader, mappers);
+        decoder = new Decoder(mappers);
         from = 0;
         end = root.getRowCount();
         step = (int) Math.max(1, Math.min(BatchSource.BATCH_ROWS, BYTES_PER_BATCH * end / (bytes + 1)));

@@ -2,12 +2,10 @@ package dev.lakehouse.arrow;
 
 import dev.lakehouse.core.column.Vector;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import org.apache.arrow.memory.ArrowBuf;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some consecutive rows of an Arrow vector.
+ * Some consecutive rows of an Arrow column.
  *
  * @param nulls which are null, in themselves or in a struct above them, or null if none is
  */
@@ -17,9 +15,12 @@ record Span(int from, int count, boolean @Nullable [] nulls) {
         return nulls != null && nulls[row];
     }
 
-    /** Adds the nulls that a bitmap of valid rows shows. */
-    Span within(ArrowBuf validity) {
-        ByteBuffer bits = bytes(validity, 0, ((long) from + count + Byte.SIZE - 1) / Byte.SIZE);
+    /** Adds the nulls that a column's bitmap of valid rows shows. */
+    Span within(ArrowColumn column) {
+        if (!column.hasValidity()) {
+            return this;
+        }
+        ByteBuffer bits = bits(column, ArrowColumn.VALIDITY);
         int all = -1;
         for (int at = from / Byte.SIZE; at < bits.limit(); at++) {
             all &= bits.get(at);
@@ -38,12 +39,18 @@ record Span(int from, int count, boolean @Nullable [] nulls) {
         return (bits.get(position / Byte.SIZE) >> (position % Byte.SIZE) & 1) != 0;
     }
 
-    /** Returns these rows of a buffer whose values have one width. */
-    ByteBuffer of(ArrowBuf values, int width) {
-        return bytes(values, (long) from * width, (long) count * width);
+    /** Returns a bitmap from its start to the last of these rows. */
+    ByteBuffer bits(ArrowColumn column, int buffer) {
+        return column.bytes(buffer, 0, ((long) from + count + Byte.SIZE - 1) / Byte.SIZE);
     }
 
-    static ByteBuffer bytes(ArrowBuf buffer, long from, long length) {
-        return buffer.nioBuffer(from, Math.toIntExact(length)).order(ByteOrder.LITTLE_ENDIAN);
+    /** Returns these rows of a buffer whose values have one width. */
+    ByteBuffer of(ArrowColumn column, int buffer, int width) {
+        return column.bytes(buffer, (long) from * width, (long) count * width);
+    }
+
+    /** Returns where the offsets of these rows lie, which are one more than the rows. */
+    Span bounds() {
+        return new Span(from, count + 1, null);
     }
 }
