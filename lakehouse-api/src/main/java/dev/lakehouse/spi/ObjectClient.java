@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +90,11 @@ public interface ObjectClient extends AutoCloseable {
      */
     default Optional<Credentials> vend(Key folder, Credentials.Access access) throws IOException {
         return Optional.empty();
+    }
+
+    /** Answers {@link Store#clusterProperties}. */
+    default Map<String, String> clusterProperties() throws IOException {
+        return Map.of();
     }
 
     /** Tells what an exception of the other methods means. */

@@ -5,6 +5,7 @@ import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.spi.ObjectClient.Page;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -119,6 +120,12 @@ public final class ObjectStore implements Store {
                     + " they might reach other files. Move the files to a plainer folder.");
         }
         return prefix.call("vend credentials in", (sender, key) -> sender.vend(key, access));
+    }
+
+    @Override
+    public Map<String, String> clusterProperties() {
+        return new RemoteObject(client, "for a cluster", new ObjectClient.Key("", ""))
+                .call("get credentials", (sender, none) -> Map.copyOf(sender.clusterProperties()));
     }
 
     @Override

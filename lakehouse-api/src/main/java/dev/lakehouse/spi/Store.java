@@ -1,6 +1,7 @@
 package dev.lakehouse.spi;
 
 import dev.lakehouse.StorageException;
+import dev.lakehouse.UnsupportedFeatureException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
@@ -96,7 +97,9 @@ public interface Store extends FileIO {
 
     /**
      * Returns the properties with which Iceberg's own {@code FileIO} reaches this storage from the machines of a cluster, secrets included. It is asked
-     * again for each piece of work.
+     * again for each piece of work, and may send a request for a fresh token. Hadoop's settings have the prefix {@code hadoop.}.
+     *
+     * @throws UnsupportedFeatureException if that {@code FileIO} cannot have this store's identity or encryption
      */
     default Map<String, String> clusterProperties() {
         return Map.of();

@@ -8,11 +8,19 @@ import dev.lakehouse.Metastore;
 import dev.lakehouse.Storage;
 import dev.lakehouse.core.Postgres;
 import dev.lakehouse.spi.Store;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.hadoop.HadoopFileIO;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.PropertyUtil;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs on Hadoop's mount-table file system, which works only if the configuration reaches it. */
 class HadoopStoreTest extends StoreContract {
@@ -52,6 +60,42 @@ class HadoopStoreTest extends StoreContract {
         assertThat(list(open(Storage.local(warehouse)), warehouse.toString()))
                 .isNotEmpty()
                 .noneMatch(file -> file.endsWith(".crc"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"viewfs", "file", "local"})
+    void aClusterReadsAndWritesTheSameFilesWithNoChecksumFiles(String kind) throws IOException {
+        Storage storage = switch (kind) {
+            case "viewfs" -> storage(folder);
+            case "file" -> Storage.hadoop("file:" + scratch.resolve(folder), new Configuration());
+            default -> Storage.local(scratch.resolve(folder));
+        };
+        Store store = open(storage);
+        Configuration cluster = new Configuration();
+        PropertyUtil.propertiesWithPrefix(store.clusterProperties(), "hadoop.").forEach(cluster::set);
+        FileIO stock = closeLater(new HadoopFileIO(cluster));
+        write(store, storage.location() + "/ours", bytes(100));
+
+        try (InputStream in = stock.newInputFile(storage.location() + "/ours").newStream();
+                OutputStream out =
+                        stock.newOutputFile(storage.location() + "/theirs").create()) {
+            in.transferTo(out);
+        }
+
+        assertThat(read(store, storage.location() + "/theirs")).isEqualTo(bytes(100));
+        assertThat(scratch.resolve(folder).toFile().list()).containsExactlyInAnyOrder("ours", "theirs");
+    }
+
+    @Test
+    void aClusterGetsOnlyTheSettingsThatAreNotHadoopsDefaults() {
+        Configuration configuration = new Configuration();
+        configuration.set("io.file.buffer.size", "65536");
+
+        assertThat(open(Storage.hadoop("s3a://lake/warehouse", configuration)).clusterProperties())
+                .isEqualTo(Map.of(
+                        "io-impl", "org.apache.iceberg.hadoop.HadoopFileIO",
+                        "hadoop.io.file.buffer.size", "65536",
+                        "hadoop.fs.s3a.impl.disable.cache", "true"));
     }
 
     @Test

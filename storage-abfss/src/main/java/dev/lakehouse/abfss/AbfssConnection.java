@@ -19,8 +19,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.azure.AzureProperties;
 import org.apache.iceberg.azure.adlsv2.ADLSFileIO;
 import org.jspecify.annotations.Nullable;
@@ -38,22 +40,27 @@ final class AbfssConnection implements AutoCloseable {
             new RequestRetryOptions(null, 1, (Duration) null, null, null, null);
 
     private final Container home;
+    private final String hostAsGiven;
     private final StoreProperties properties;
     private final Transport transport;
     private final Map<String, BlobServiceClient> accounts = new HashMap<>();
+    private final Map<String, String> endpoints;
+    private final Map<String, String> signatures;
+    private Supplier<Map<String, String>> clusterIdentity = Map::of;
     private @Nullable ADLSFileIO catalogTokens;
 
     /** Whether the own account is reached with its key or as someone in Entra ID, and not with a SAS. */
     private boolean canSign;
 
     AbfssConnection(
-            Container home, StoreProperties properties, @Nullable TokenCredential credential, Transport transport) {
-        this.home = home;
+            String authority, StoreProperties properties, @Nullable TokenCredential credential, Transport transport) {
+        this.home = Container.parse(authority);
+        this.hostAsGiven = authority.substring(authority.indexOf('@') + 1);
         this.properties = properties;
         this.transport = transport;
         properties.allowEncryptionOnlyBy(List.of(ENCRYPTION_SCOPE));
-        Map<String, String> endpoints = byHost(ADLS_CONNECTION_STRING_PREFIX, ENDPOINT);
-        Map<String, String> signatures = byHost(ADLS_SAS_TOKEN_PREFIX, Identity.SAS);
+        endpoints = byHost(ADLS_CONNECTION_STRING_PREFIX, ENDPOINT);
+        signatures = byHost(ADLS_SAS_TOKEN_PREFIX, Identity.SAS);
         endpoints.replaceAll((host, url) -> {
             String[] addressAndSas = url.split("\\?", 2);
             if (addressAndSas.length == 2) {
@@ -61,18 +68,19 @@ final class AbfssConnection implements AutoCloseable {
             }
             return addressAndSas[0];
         });
-        signatures.forEach((host, sas) -> accounts.put(
-                host, builder(host, endpoints).sasToken(sas.strip()).buildClient()));
+        signatures.forEach((host, sas) ->
+                accounts.put(host, builder(host).sasToken(sas.strip()).buildClient()));
 
-        BlobServiceClientBuilder own = builder(home.host(), endpoints);
+        BlobServiceClientBuilder own = builder(home.host());
         if (credential != null) {
-            own.credential(Identity.blocking(credential));
+            clusterIdentity = Identity.signIn(own, credential);
+            signatures.remove(home.host());
         } else if (hasCatalogTokens()) {
             addCatalogTokens(own);
         } else if (signatures.containsKey(home.host())) {
             return;
         } else {
-            new Identity(home.account(), properties, transport).signIn(own);
+            clusterIdentity = new Identity(home.account(), properties, transport).signIn(own);
         }
         accounts.put(home.host(), build(own));
         canSign = catalogTokens == null;
@@ -93,7 +101,7 @@ final class AbfssConnection implements AutoCloseable {
     }
 
     /** Every account serves the Blob API, whereas the DFS API needs a hierarchical namespace. */
-    private BlobServiceClientBuilder builder(String host, Map<String, String> endpoints) {
+    private BlobServiceClientBuilder builder(String host) {
         String endpoint = endpoints.getOrDefault(host, "https://" + host);
         ObjectStore.checkEndpoint(endpoint);
         if (!ENDPOINT_FORM.matcher(endpoint).matches()) {
@@ -164,6 +172,35 @@ final class AbfssConnection implements AutoCloseable {
                     + " that account with sharedKey(...), servicePrincipal(...) or credential(...).");
         }
         return account;
+    }
+
+    Map<String, String> clusterProperties() {
+        if (properties.text(ENCRYPTION_SCOPE).isPresent()) {
+            throw new UnsupportedFeatureException(
+                    "A cluster cannot use the storage, because Iceberg's ADLSFileIO cannot name"
+                            + " an encryption scope. Make the scope the container's default, and remove encryptionScope(...).");
+        } else if (catalogTokens != null) {
+            throw new UnsupportedFeatureException(
+                    "A cluster cannot use the storage, because another catalog renews its SAS."
+                            + " Give it sas(...), sharedKey(...), servicePrincipal(...) or credential(...) instead.");
+        }
+        Map<String, String> cluster = new HashMap<>(properties.asMap());
+        cluster.keySet()
+                .retainAll(List.of(AzureProperties.ADLS_READ_BLOCK_SIZE, AzureProperties.ADLS_WRITE_BLOCK_SIZE));
+        cluster.put(CatalogProperties.FILE_IO_IMPL, ADLSFileIO.class.getName());
+        cluster.putAll(clusterIdentity.get());
+        addByHost(ADLS_CONNECTION_STRING_PREFIX, endpoints, cluster);
+        addByHost(ADLS_SAS_TOKEN_PREFIX, signatures, cluster);
+        return cluster;
+    }
+
+    private void addByHost(String prefix, Map<String, String> values, Map<String, String> cluster) {
+        values.forEach((host, value) -> {
+            Container.spellings(host).forEach(spelling -> cluster.put(prefix + spelling, value.strip()));
+            if (host.equals(home.host())) {
+                cluster.put(prefix + hostAsGiven, value.strip());
+            }
+        });
     }
 
     StoreProperties properties() {

@@ -97,7 +97,11 @@ public final class AbfssStorage implements Storage {
     }
 
     private Container home() {
-        return Container.parse(location.split("/", 4)[2]);
+        return Container.parse(authority());
+    }
+
+    private String authority() {
+        return location.split("/", 4)[2];
     }
 
     @Override
@@ -107,7 +111,8 @@ public final class AbfssStorage implements Storage {
 
     Store open(Store.Context context, Transport transport) {
         try {
-            return new ObjectStore(new Blobs(new AbfssConnection(home(), properties, credential, transport)), context);
+            return new ObjectStore(
+                    new Blobs(new AbfssConnection(authority(), properties, credential, transport)), context);
         } catch (RuntimeException e) {
             transport.close();
             throw e;

@@ -25,6 +25,7 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -151,6 +152,11 @@ final class Blobs implements ObjectClient {
     @Override
     public Optional<Credentials> vend(Key folder, Credentials.Access access) {
         return Optional.of(new DirectorySignatures(connection).sign(folder, access));
+    }
+
+    @Override
+    public Map<String, String> clusterProperties() {
+        return connection.clusterProperties();
     }
 
     @Override

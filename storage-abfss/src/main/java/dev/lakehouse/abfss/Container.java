@@ -1,5 +1,6 @@
 package dev.lakehouse.abfss;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -15,6 +16,11 @@ record Container(String name, String host) {
 
     private static String canonicalHost(String host) {
         return host.toLowerCase(Locale.ROOT).replaceFirst("\\.blob\\.", ".dfs.");
+    }
+
+    /** Returns both names of a canonical host. Iceberg looks for a host as a file's location spells it. */
+    static List<String> spellings(String host) {
+        return List.of(host, host.replaceFirst("\\.dfs\\.", ".blob."));
     }
 
     /** Returns the host that a property names. This container's account may also go by its bare name. */

@@ -21,7 +21,6 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Vends credentials as a SAS for one directory, which only an account with a hierarchical namespace honours. */
@@ -78,8 +77,7 @@ record DirectorySignatures(AbfssConnection connection) {
 
     private static Credentials describe(Container container, String sas, Instant expiry) {
         Map<String, String> properties = new HashMap<>();
-        // Iceberg looks for the host as a file's location spells it.
-        for (String host : List.of(container.host(), container.host().replaceFirst("\\.dfs\\.", ".blob."))) {
+        for (String host : Container.spellings(container.host())) {
             properties.put(ADLS_SAS_TOKEN_PREFIX + host, sas);
             properties.put(ADLS_SAS_TOKEN_EXPIRES_AT_MS_PREFIX + host, String.valueOf(expiry.toEpochMilli()));
         }

@@ -9,6 +9,7 @@ import static org.apache.iceberg.azure.AzureProperties.ADLS_TOKEN_CREDENTIAL_PRO
 
 import com.azure.core.credential.AccessToken;
 import com.azure.core.credential.TokenCredential;
+import com.azure.core.credential.TokenRequestContext;
 import com.azure.core.http.HttpClient;
 import com.azure.core.http.policy.FixedDelayOptions;
 import com.azure.core.http.policy.RetryOptions;
@@ -22,8 +23,10 @@ import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Base64;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.azure.AdlsTokenCredentialProviders;
 import org.apache.iceberg.azure.AzureProperties;
@@ -47,6 +50,7 @@ record Identity(String account, StoreProperties properties, HttpClient http) {
             CLIENT_ID,
             CLIENT_SECRET);
 
+    private static final String SCOPE = "https://storage.azure.com/.default";
     private static final RetryOptions NO_RETRIES = new RetryOptions(new FixedDelayOptions(0, Duration.ZERO));
 
     /** Tells whether a property is a credential for the account of a container. */
@@ -57,18 +61,26 @@ record Identity(String account, StoreProperties properties, HttpClient http) {
                                 .equals(home.host()));
     }
 
-    void signIn(BlobServiceClientBuilder builder) {
+    /** Returns the source of the properties with which {@code ADLSFileIO} signs in as the same identity. */
+    Supplier<Map<String, String>> signIn(BlobServiceClientBuilder builder) {
         Optional<String> token = properties.text(ADLS_TOKEN);
         if (hasAny(ADLS_SHARED_KEY_ACCOUNT_KEY)) {
-            builder.credential(sharedKey());
+            String key = sharedKey();
+            builder.credential(new StorageSharedKeyCredential(account, key));
+            return () -> Map.of(ADLS_SHARED_KEY_ACCOUNT_NAME, account, ADLS_SHARED_KEY_ACCOUNT_KEY, key);
         } else if (token.isPresent()) {
-            builder.credential(request -> Mono.just(new AccessToken(
-                    token.get(), OffsetDateTime.now(ZoneOffset.UTC).plusDays(1))));
+            return signIn(
+                    builder,
+                    request -> Mono.just(new AccessToken(
+                            token.get(), OffsetDateTime.now(ZoneOffset.UTC).plusDays(1))));
         } else if (hasAny(TENANT_ID, CLIENT_ID, CLIENT_SECRET)) {
             builder.credential(blocking(servicePrincipal()));
+            // A new credential has no token in its cache that is about to end.
+            return () -> currentToken(servicePrincipal());
         } else if (hasAny(ADLS_TOKEN_CREDENTIAL_PROVIDER)) {
-            builder.credential(blocking(
-                    AdlsTokenCredentialProviders.from(properties.asMap()).credential()));
+            return signIn(
+                    builder,
+                    AdlsTokenCredentialProviders.from(properties.asMap()).credential());
         } else if (hasAny(ADLS_SHARED_KEY_ACCOUNT_NAME)) {
             throw missing(ADLS_SHARED_KEY_ACCOUNT_KEY);
         } else {
@@ -78,15 +90,29 @@ record Identity(String account, StoreProperties properties, HttpClient http) {
                     .refuseStrayCredentials(ADLS_SHARED_KEY_ACCOUNT_KEY + ", " + SAS + " or " + CLIENT_SECRET);
             builder.credential(blocking(
                     new DefaultAzureCredentialBuilder().httpClient(http).build()));
+            return Map::of;
         }
     }
 
+    static Supplier<Map<String, String>> signIn(BlobServiceClientBuilder builder, TokenCredential credential) {
+        builder.credential(blocking(credential));
+        return () -> currentToken(credential);
+    }
+
+    private static Map<String, String> currentToken(TokenCredential credential) {
+        return Map.of(
+                ADLS_TOKEN,
+                credential
+                        .getTokenSync(new TokenRequestContext().addScopes(SCOPE))
+                        .getToken());
+    }
+
     /** A request goes on in the thread that delivers its token, which must not be one of the credential's own. */
-    static TokenCredential blocking(TokenCredential credential) {
+    private static TokenCredential blocking(TokenCredential credential) {
         return request -> Mono.fromCallable(() -> credential.getTokenSync(request));
     }
 
-    private StorageSharedKeyCredential sharedKey() {
+    private String sharedKey() {
         if (!properties.text(ADLS_SHARED_KEY_ACCOUNT_NAME).orElse(account).equalsIgnoreCase(account)) {
             throw new InvalidInputException("The storage's " + ADLS_SHARED_KEY_ACCOUNT_NAME + " is not '" + account
                     + "', the account in its location. Correct one of the two.");
@@ -97,7 +123,7 @@ record Identity(String account, StoreProperties properties, HttpClient http) {
         } catch (IllegalArgumentException quotesTheKey) {
             throw new InvalidInputException("The storage's shared key is not Base64. Give it as Azure shows it.");
         }
-        return new StorageSharedKeyCredential(account, key);
+        return key;
     }
 
     private TokenCredential servicePrincipal() {

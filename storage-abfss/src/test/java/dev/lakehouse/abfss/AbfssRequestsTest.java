@@ -149,8 +149,20 @@ class AbfssRequestsTest {
 
         try {
             assertThat(write(storage, FOLDER + "/file", 1).getUrl().getQuery()).isEqualTo("sig=renewed");
+            try (Store store = open(storage)) {
+                assertThatThrownBy(store::clusterProperties).hasMessageContaining("another catalog renews its SAS");
+            }
         } finally {
             catalog.stop(0);
+        }
+    }
+
+    @Test
+    void aClusterGetsAServicePrincipalsTokenAndNotItsSecret() {
+        try (Store store = open(STORAGE.servicePrincipal("tenant", "client", CLIENT_SECRET))) {
+            assertThat(store.clusterProperties())
+                    .containsOnlyKeys("io-impl", "adls.token")
+                    .containsValue("signed-in");
         }
     }
 

@@ -19,6 +19,7 @@ import dev.lakehouse.testing.FaultyProxy.Fate;
 import dev.lakehouse.testing.HttpStoreContract;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -28,11 +29,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.GZIPOutputStream;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.RangeReadable;
 import org.apache.iceberg.io.SeekableInputStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("interop")
 class AzuriteTest extends HttpStoreContract {
@@ -91,6 +96,27 @@ class AzuriteTest extends HttpStoreContract {
     private static String sas(String permissions) {
         return Azurite.LAKE.generateSas(new BlobServiceSasSignatureValues(
                 OffsetDateTime.now(ZoneOffset.UTC).plusHours(1), BlobContainerSasPermission.parse(permissions)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aClusterReadsAndWritesTheSameFiles(boolean withSas) throws IOException {
+        Store store = open(withSas ? abfss().sas(sas("racwdl")) : abfss());
+        Map<String, String> properties = store.clusterProperties();
+        // Without these, Iceberg would turn to Azure itself.
+        assertThat(properties)
+                .containsKeys(
+                        "adls.connection-string.acct.dfs.core.windows.net",
+                        withSas ? "adls.sas-token.acct.dfs.core.windows.net" : "adls.auth.shared-key.account.key");
+        FileIO stock = closeLater(CatalogUtil.loadFileIO(properties.get("io-impl"), properties, null));
+        write(store, at("ours"), bytes(100));
+
+        try (InputStream in = stock.newInputFile(at("ours")).newStream();
+                OutputStream out = stock.newOutputFile(at("theirs")).create()) {
+            in.transferTo(out);
+        }
+
+        assertThat(read(store, at("theirs"))).isEqualTo(bytes(100));
     }
 
     /** If this fails, Azurite has learnt {@code sr=d}, and the reach of vended credentials can be tested against it. */

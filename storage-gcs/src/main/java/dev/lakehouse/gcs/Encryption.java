@@ -6,8 +6,10 @@ import static org.apache.iceberg.gcp.GCPProperties.GCS_ENCRYPTION_KEY;
 import com.google.api.client.http.HttpHeaders;
 import com.google.common.hash.Hashing;
 import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.spi.StoreProperties;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Encryption {
     static final String KMS_KEY = "gcs.kms-key-name";
 
+    private static final String KEY_HEADER = "x-goog-encryption-key";
     private static final int AES_256_BYTES = 32;
 
     private final @Nullable String kmsKey;
@@ -39,12 +42,13 @@ final class Encryption {
                 .text(name)
                 .map(text -> decode(name, text.strip()))
                 .map(key -> Map.of(
-                        "x-goog-encryption-algorithm", "AES256",
-                        "x-goog-encryption-key", Base64.getEncoder().encodeToString(key),
+                        "x-goog-encryption-algorithm",
+                        "AES256",
+                        KEY_HEADER,
+                        Base64.getEncoder().encodeToString(key),
                         "x-goog-encryption-key-sha256",
-                                Base64.getEncoder()
-                                        .encodeToString(
-                                                Hashing.sha256().hashBytes(key).asBytes())));
+                        Base64.getEncoder()
+                                .encodeToString(Hashing.sha256().hashBytes(key).asBytes())));
     }
 
     private static byte[] decode(String name, String text) {
@@ -57,6 +61,18 @@ final class Encryption {
     @Nullable
     String kmsKey() {
         return kmsKey;
+    }
+
+    Map<String, String> clusterProperties() {
+        if (kmsKey != null) {
+            throw new UnsupportedFeatureException(
+                    "A cluster cannot use the storage, because Iceberg's GCSFileIO cannot name"
+                            + " a KMS key. Make the key the bucket's default, and remove kmsKey(...).");
+        }
+        Map<String, String> keys = new HashMap<>();
+        Optional.ofNullable(forWrites.get(KEY_HEADER)).ifPresent(key -> keys.put(GCS_ENCRYPTION_KEY, key));
+        Optional.ofNullable(forReads.get(KEY_HEADER)).ifPresent(key -> keys.put(GCS_DECRYPTION_KEY, key));
+        return keys;
     }
 
     void addToWrite(HttpHeaders headers) {

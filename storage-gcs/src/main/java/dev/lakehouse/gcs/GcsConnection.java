@@ -23,6 +23,7 @@ final class GcsConnection implements AutoCloseable {
 
     private final CloseableGroup owned = new CloseableGroup();
     private final Storage api;
+    private final Identity identity;
     private final DownscopedTokens tokens;
 
     GcsConnection(StoreProperties properties, @Nullable Credentials credentials) {
@@ -37,7 +38,7 @@ final class GcsConnection implements AutoCloseable {
         owned.setSuppressCloseFailure(true);
         owned.addCloseable((Closeable) transport::shutdown);
         try {
-            Identity identity = new Identity(properties, credentials, transport, owned);
+            identity = new Identity(properties, credentials, transport, owned);
             tokens = new DownscopedTokens(identity, transport.getHttpClient(), properties);
             Optional<String> payer = properties.text(GCPProperties.GCS_USER_PROJECT);
             api = new Storage.Builder(
@@ -63,6 +64,10 @@ final class GcsConnection implements AutoCloseable {
                 .setSuppressUserAgentSuffix(true)
                 // The log would show encryption keys.
                 .setLoggingEnabled(false);
+    }
+
+    Identity identity() {
+        return identity;
     }
 
     DownscopedTokens tokens() {

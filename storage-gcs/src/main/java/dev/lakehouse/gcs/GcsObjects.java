@@ -25,10 +25,13 @@ import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.http.ConnectionClosedException;
 import org.apache.http.NoHttpResponseException;
+import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.gcp.GCPProperties;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,21 @@ final class GcsObjects implements ObjectClient {
     private static final int NOT_FOUND = 404;
     private static final int RANGE_PAST_THE_END = 416;
 
+    /** A name, because the class needs a library that this module does without. */
+    private static final String FILE_IO = "org.apache.iceberg.gcp.gcs.GCSFileIO";
+
+    /** What {@code GCSFileIO} knows, other than about identity and encryption. */
+    private static final List<String> FOR_A_CLUSTER = List.of(
+            GCPProperties.GCS_SERVICE_HOST,
+            GCPProperties.GCS_PROJECT_ID,
+            GCPProperties.GCS_USER_PROJECT,
+            GCPProperties.GCS_CLIENT_LIB_TOKEN,
+            GCPProperties.GCS_CHANNEL_READ_CHUNK_SIZE,
+            GCPProperties.GCS_CHANNEL_WRITE_CHUNK_SIZE,
+            GCPProperties.GCS_DELETE_BATCH_SIZE,
+            GCPProperties.GCS_ANALYTICS_CORE_ENABLED);
+
+    private final StoreProperties properties;
     private final Encryption encryption;
     private final Retries retries;
     private final int partBytes;
@@ -48,6 +66,7 @@ final class GcsObjects implements ObjectClient {
     private final Storage.Objects objects;
 
     GcsObjects(StoreProperties properties, @Nullable Credentials credentials) {
+        this.properties = properties;
         this.encryption = new Encryption(properties);
         this.retries = properties.retries("gcs");
         this.partBytes = properties.partBytes(GCPProperties.GCS_CHANNEL_WRITE_CHUNK_SIZE);
@@ -170,6 +189,16 @@ final class GcsObjects implements ObjectClient {
     @Override
     public Optional<dev.lakehouse.spi.Credentials> vend(Key folder, Access access) throws IOException {
         return Optional.of(connection.tokens().issue(folder, access));
+    }
+
+    @Override
+    public Map<String, String> clusterProperties() throws IOException {
+        Map<String, String> cluster = new HashMap<>(properties.asMap());
+        cluster.keySet().retainAll(FOR_A_CLUSTER);
+        cluster.put(CatalogProperties.FILE_IO_IMPL, FILE_IO);
+        cluster.putAll(encryption.clusterProperties());
+        cluster.putAll(connection.identity().clusterProperties());
+        return cluster;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.lakehouse.gcs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.apache.iceberg.gcp.GCPProperties.GCS_IMPERSONATE_SERVICE_ACCOUNT;
 import static org.apache.iceberg.gcp.GCPProperties.GCS_NO_AUTH;
 import static org.apache.iceberg.gcp.GCPProperties.GCS_OAUTH2_TOKEN;
@@ -26,12 +27,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.gcp.GCPAuthUtils;
 import org.apache.iceberg.gcp.GCPProperties;
 import org.apache.iceberg.io.CloseableGroup;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the credentials, and adds their token to each request. */
@@ -52,6 +55,7 @@ final class Identity implements HttpExecuteInterceptor {
     private final @Nullable String impersonated;
     private final @Nullable String impersonationEndpoint;
     private final boolean anonymous;
+    private final boolean isMachine;
     private @Nullable Credentials origin;
     private @Nullable Credentials credentials;
 
@@ -86,6 +90,7 @@ final class Identity implements HttpExecuteInterceptor {
                     .without(Set.of(GCS_IMPERSONATE_SERVICE_ACCOUNT, GCPProperties.GCS_CLIENT_LIB_TOKEN)::contains)
                     .refuseStrayCredentials(SERVICE_ACCOUNT_KEY + " or " + GCS_OAUTH2_TOKEN);
         }
+        this.isMachine = given.isEmpty();
         this.origin = given.orElse(null);
         this.credentials = given.map(this::actingWith).orElse(null);
     }
@@ -152,6 +157,15 @@ final class Identity implements HttpExecuteInterceptor {
                     "The storage cannot vend credentials, because it has no OAuth2 token to"
                             + " narrow. Give it serviceAccountKey(...), or GoogleCredentials.");
         }
+        // A copy, which the exchange neither tries to renew nor refuses for being near its end.
+        GoogleCredentials.Builder copy = GoogleCredentials.newBuilder()
+                .setUniverseDomain(tokens.getUniverseDomain())
+                .setAccessToken(freshToken(tokens));
+        copy.setRefreshMargin(Duration.ZERO).setExpirationMargin(Duration.ZERO);
+        return copy.build();
+    }
+
+    private static AccessToken freshToken(OAuth2Credentials tokens) throws IOException {
         AccessToken token = tokens.getAccessToken();
         if (token == null) {
             tokens.refresh();
@@ -163,12 +177,29 @@ final class Identity implements HttpExecuteInterceptor {
                 // A fixed token serves for as long as it lasts.
             }
         }
-        // A copy, which the exchange neither tries to renew nor refuses for being near its end.
-        GoogleCredentials.Builder copy = GoogleCredentials.newBuilder()
-                .setUniverseDomain(tokens.getUniverseDomain())
-                .setAccessToken(tokens.getAccessToken());
-        copy.setRefreshMargin(Duration.ZERO).setExpirationMargin(Duration.ZERO);
-        return copy.build();
+        return requireNonNull(tokens.getAccessToken());
+    }
+
+    /** {@code GCSFileIO} takes no key, and impersonates only with the machine's identity at Google's public address. */
+    Map<String, String> clusterProperties() throws SignInException {
+        if (anonymous) {
+            return Map.of(GCS_NO_AUTH, "true");
+        } else if (isMachine && (impersonated == null || impersonationEndpoint == null)) {
+            return PropertyUtil.filterProperties(
+                    settings.properties(),
+                    key -> key.startsWith("gcs.impersonate.") && !key.equals(IMPERSONATION_ENDPOINT));
+        }
+        try {
+            if (!(credentials() instanceof OAuth2Credentials tokens)) {
+                throw new UnsupportedFeatureException(
+                        "A cluster cannot use the storage, because its credentials have no"
+                                + " OAuth2 token to pass on. Give it serviceAccountKey(...), or GoogleCredentials.");
+            }
+            // GCSFileIO is not told when it ends, since it would then give up some minutes earlier.
+            return Map.of(GCS_OAUTH2_TOKEN, freshToken(tokens).getTokenValue());
+        } catch (IOException | IllegalStateException e) {
+            throw new SignInException(e);
+        }
     }
 
     @Override

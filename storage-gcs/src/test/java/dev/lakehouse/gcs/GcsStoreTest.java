@@ -10,6 +10,7 @@ import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.Storage;
 import dev.lakehouse.StorageException;
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.Postgres;
 import dev.lakehouse.gcs.FakeGcs.Blob;
 import dev.lakehouse.spi.Store;
@@ -18,6 +19,7 @@ import dev.lakehouse.testing.FaultyProxy.Fate;
 import dev.lakehouse.testing.HttpStoreContract;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +33,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.zip.GZIPOutputStream;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.RangeReadable;
 import org.apache.iceberg.io.SeekableInputStream;
@@ -87,6 +91,63 @@ class GcsStoreTest extends HttpStoreContract {
 
     private GcsStorage gcs() {
         return storage(endpoint(), BUCKET, folder, TOKEN);
+    }
+
+    @Test
+    void aClusterReadsAndWritesTheSameFilesWithTheSuppliedKey() throws IOException {
+        // Google's library would ask the machine for a project.
+        Store store = open(gcs().project("test")
+                .serviceAccountKey(GCS.accounts().newKey("cluster@test"))
+                .property("gcs.encryption-key", Base64.getEncoder().encodeToString(bytes(32))));
+        Map<String, String> properties = store.clusterProperties();
+        assertThat(properties)
+                .containsOnlyKeys(
+                        "io-impl",
+                        "gcs.service.host",
+                        "gcs.project-id",
+                        "gcs.oauth2.token",
+                        "gcs.encryption-key",
+                        "gcs.decryption-key");
+        FileIO stock = closeLater(CatalogUtil.loadFileIO(properties.get("io-impl"), properties, null));
+        write(store, at("ours"), bytes(100));
+
+        try (InputStream in = stock.newInputFile(at("ours")).newStream();
+                OutputStream out = stock.newOutputFile(at("theirs")).create()) {
+            in.transferTo(out);
+        }
+
+        assertThat(read(store, at("theirs"))).isEqualTo(bytes(100));
+        assertThat(GCS.bucket(BUCKET).get(folder + "/theirs").customerKeyHash()).isNotNull();
+    }
+
+    @Test
+    void withNoIdentityAClusterUsesItsOwnAndImpersonatesByItself() {
+        GcsStorage machine = GcsStorage.at("gs://lake").endpoint(endpoint());
+
+        assertThat(open(machine).clusterProperties()).containsOnlyKeys("io-impl", "gcs.service.host");
+        assertThat(open(machine.impersonate("other@test")).clusterProperties())
+                .containsEntry("gcs.impersonate.service-account", "other@test")
+                .hasSize(3);
+        assertThat(open(machine.property("gcs.no-auth", "true")).clusterProperties())
+                .containsEntry("gcs.no-auth", "true");
+    }
+
+    @Test
+    void aClusterGetsTheTokenOfTheImpersonatedAccount() {
+        Map<String, String> cluster = open(gcs().impersonate("reader@test")
+                        .property("gcs.impersonate.endpoint", GCS.accounts().impersonationUrl("reader@test")))
+                .clusterProperties();
+
+        assertThat(cluster).containsOnlyKeys("io-impl", "gcs.service.host", "gcs.oauth2.token");
+        assertThatThrownBy(() -> write(open(gcs().with(cluster)), at("file"), bytes(1)))
+                .hasMessageContaining("reader@test does not have");
+    }
+
+    @Test
+    void aClusterIsRefusedAKmsKey() {
+        assertThatThrownBy(() -> open(gcs().kmsKey("key")).clusterProperties())
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining("bucket's default");
     }
 
     private Blob stored(String name) {

@@ -146,13 +146,10 @@ record FolderSessions(S3Connection connection) {
     }
 
     private boolean isAmazon() {
-        return connection
-                .property(S3FileIOProperties.ENDPOINT)
-                .map(Endpoints::isAmazon)
-                .orElse(true);
+        return connection.otherServer().isEmpty();
     }
 
     private Region region() {
-        return connection.io().client().serviceClientConfiguration().region();
+        return connection.region();
     }
 }

@@ -49,6 +49,8 @@ final class S3Connection implements AutoCloseable {
     /** Where roles are assumed. The default is the S3 endpoint if it is not Amazon's, as servers such as MinIO expect. */
     static final String STS_ENDPOINT = "client.assume-role.endpoint";
 
+    static final String SESSION_NAME = "lakehouse";
+
     private static final String CONNECTIONS = "128";
     private static final String PART_BYTES = String.valueOf(8 << 20);
 
@@ -76,6 +78,9 @@ final class S3Connection implements AutoCloseable {
 
     /** Null if the credentials are kept by a client factory or a remote signer. */
     private @Nullable Supplier<StsClient> stsClients;
+
+    /** Who signs before any role is taken on. Null if a client factory chooses that. */
+    private @Nullable AwsCredentialsProvider origin;
 
     S3Connection(StoreProperties given, @Nullable AwsCredentialsProvider provider) {
         check(given);
@@ -181,6 +186,7 @@ final class S3Connection implements AutoCloseable {
                 ? new Borrowed(provider)
                 : client.credentialsProvider(
                         settings.accessKeyId(), settings.secretAccessKey(), settings.sessionToken());
+        origin = identity;
         if (identity instanceof SdkAutoCloseable closeable) {
             owned.push(closeable);
         }
@@ -236,20 +242,31 @@ final class S3Connection implements AutoCloseable {
         owned.push(sts);
         return StsAssumeRoleCredentialsProvider.builder()
                 .stsClient(sts)
-                .refreshRequest(roleRequest()
-                        .roleArn(properties.get(AwsProperties.CLIENT_ASSUME_ROLE_ARN))
-                        .durationSeconds(PropertyUtil.propertyAsNullableInt(
-                                properties, AwsProperties.CLIENT_ASSUME_ROLE_TIMEOUT_SEC))
-                        .build())
+                .refreshRequest(ownRoleRequest())
                 .build();
+    }
+
+    AssumeRoleRequest ownRoleRequest() {
+        return roleRequest()
+                .roleArn(properties.get(AwsProperties.CLIENT_ASSUME_ROLE_ARN))
+                .durationSeconds(
+                        PropertyUtil.propertyAsNullableInt(properties, AwsProperties.CLIENT_ASSUME_ROLE_TIMEOUT_SEC))
+                .build();
+    }
+
+    /** Is empty if STS is Amazon's public one. */
+    Optional<String> stsEndpoint() {
+        return property(STS_ENDPOINT).or(this::otherServer);
+    }
+
+    /** Returns the endpoint, unless it is Amazon's. */
+    Optional<String> otherServer() {
+        return property(S3FileIOProperties.ENDPOINT).filter(url -> !Endpoints.isAmazon(url));
     }
 
     private StsClient sts(AwsCredentialsProvider identity, SdkHttpClient http) {
         StsClientBuilder builder = StsClient.builder().httpClient(http).credentialsProvider(identity);
-        Optional.ofNullable(properties.get(STS_ENDPOINT))
-                .or(() -> Optional.ofNullable(settings.endpoint()).filter(url -> !Endpoints.isAmazon(url)))
-                .map(URI::create)
-                .ifPresent(builder::endpointOverride);
+        stsEndpoint().map(URI::create).ifPresent(builder::endpointOverride);
         Optional.ofNullable(properties.getOrDefault(
                         AwsProperties.CLIENT_ASSUME_ROLE_REGION, properties.get(AwsClientProperties.CLIENT_REGION)))
                 .map(Region::of)
@@ -271,7 +288,7 @@ final class S3Connection implements AutoCloseable {
     AssumeRoleRequest.Builder roleRequest() {
         return AssumeRoleRequest.builder()
                 .externalId(properties.get(AwsProperties.CLIENT_ASSUME_ROLE_EXTERNAL_ID))
-                .roleSessionName(properties.getOrDefault(AwsProperties.CLIENT_ASSUME_ROLE_SESSION_NAME, "lakehouse"))
+                .roleSessionName(properties.getOrDefault(AwsProperties.CLIENT_ASSUME_ROLE_SESSION_NAME, SESSION_NAME))
                 .applyMutation(this::addSessionTags);
     }
 
@@ -300,6 +317,19 @@ final class S3Connection implements AutoCloseable {
 
     Optional<String> property(String key) {
         return Optional.ofNullable(properties.get(key));
+    }
+
+    Map<String, String> properties() {
+        return Map.copyOf(properties);
+    }
+
+    @Nullable
+    AwsCredentialsProvider origin() {
+        return origin;
+    }
+
+    Region region() {
+        return io.client().serviceClientConfiguration().region();
     }
 
     S3FileIO io() {

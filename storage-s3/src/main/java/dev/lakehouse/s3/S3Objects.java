@@ -211,6 +211,11 @@ final class S3Objects implements ObjectClient {
     }
 
     @Override
+    public Map<String, String> clusterProperties() {
+        return new ClusterProperties(connection).current();
+    }
+
+    @Override
     public Fault diagnose(Exception failure) {
         if (failure instanceof AwsServiceException refusal) {
             String code = refusal.awsErrorDetails() == null

@@ -51,6 +51,19 @@ class MinioTest extends S3Contract {
     }
 
     @Test
+    void aClusterWritesAsTheRoleWithTheKmsKey() throws IOException {
+        assertThat(assertAClusterSharesFiles(s3().assumeRole(ROLE).sseKms("lake-key"))
+                        .properties())
+                .containsKey("s3.session-token")
+                .doesNotContainValue(SECRET);
+
+        assertThat(closeLater(client(PORT))
+                        .headObject(request -> request.bucket(BUCKET).key(folder + "/theirs"))
+                        .ssekmsKeyId())
+                .endsWith("lake-key");
+    }
+
+    @Test
     void anAssumedRoleSignsEveryRequest() throws IOException {
         FaultyProxy proxy = newProxy();
 

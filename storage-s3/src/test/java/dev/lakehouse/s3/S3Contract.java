@@ -11,17 +11,23 @@ import dev.lakehouse.Metastore;
 import dev.lakehouse.Storage;
 import dev.lakehouse.StorageException;
 import dev.lakehouse.core.Postgres;
+import dev.lakehouse.spi.Store;
 import dev.lakehouse.testing.FaultyProxy;
 import dev.lakehouse.testing.FaultyProxy.Fate;
 import dev.lakehouse.testing.HttpStoreContract;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.aws.s3.S3FileIO;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
@@ -88,6 +94,27 @@ abstract class S3Contract extends HttpStoreContract {
     @Override
     protected Metastore newMetastore() {
         return Metastore.postgres(Postgres.newSchema(), null, null);
+    }
+
+    /** Exchanges a file each way with an {@code S3FileIO} that has nothing but the cluster's properties. */
+    S3FileIO assertAClusterSharesFiles(S3Storage storage) throws IOException {
+        Store store = open(storage);
+        Map<String, String> properties = store.clusterProperties();
+        S3FileIO stock = (S3FileIO) closeLater(CatalogUtil.loadFileIO(properties.get("io-impl"), properties, null));
+        write(store, at("ours"), bytes(100));
+        try (InputStream in = stock.newInputFile(at("ours")).newStream();
+                OutputStream out = stock.newOutputFile(at("theirs")).create()) {
+            in.transferTo(out);
+        }
+        assertThat(read(store, at("theirs"))).isEqualTo(bytes(100));
+        return stock;
+    }
+
+    @Test
+    void aClusterReadsWritesAndDeletesTheSameFiles() throws IOException {
+        assertAClusterSharesFiles(s3()).deleteFiles(List.of(at("ours"), at("theirs")));
+
+        assertThat(list(store(), at(""))).isEmpty();
     }
 
     @Test

@@ -199,6 +199,34 @@ class S3VendingTest {
     }
 
     @Test
+    void aClusterGetsANewSessionOfTheStoragesOwnRoleAndNotItsKeys() {
+        S3Storage storage =
+                amazon().assumeRole(ROLE + "-own", "ours").property("client.assume-role.timeout-sec", "7200");
+
+        Map<String, String> cluster = S3ClusterTest.of(storage);
+
+        assertThat(asked)
+                .containsEntry("RoleArn", ROLE + "-own")
+                .containsEntry("ExternalId", "ours")
+                .containsEntry("DurationSeconds", "7200")
+                .doesNotContainKey("Policy");
+        assertThat(cluster).containsEntry("s3.session-token", "token").doesNotContainValue("hunter2");
+        assertThat(cluster.keySet()).noneMatch(key -> key.contains("role"));
+    }
+
+    @Test
+    void aSessionThatAClusterIsRefusedShowsNoSecret() {
+        status = 403;
+        reply = "<ErrorResponse><Error><Code>AccessDenied</Code><Message>Not hunter2</Message></Error></ErrorResponse>";
+
+        assertThatThrownBy(() -> S3ClusterTest.of(amazon().assumeRole(ROLE)))
+                .isInstanceOf(StorageException.class)
+                .hasMessageStartingWith("Could not get credentials for a cluster")
+                .hasMessageNotContaining("hunter2")
+                .hasNoCause();
+    }
+
+    @Test
     void aServiceWithoutSuchCredentialsVendsNone() {
         try (Store store = new MemoryStorage().open(CONTEXT)) {
             assertThat(store.vend("mem://bucket/t", READ)).isEmpty();

@@ -2,6 +2,7 @@ package dev.lakehouse.core.storage;
 
 import dev.lakehouse.spi.Credentials;
 import dev.lakehouse.spi.Store;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.io.FileInfo;
@@ -59,5 +60,10 @@ public abstract class ForwardingStore implements Store {
     @Override
     public Optional<Credentials> vend(String folder, Credentials.Access access) {
         return store.vend(folder, access);
+    }
+
+    @Override
+    public Map<String, String> clusterProperties() {
+        return store.clusterProperties();
     }
 }

@@ -6,6 +6,7 @@ import dev.lakehouse.spi.Store;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,7 +19,9 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.hadoop.HadoopFileIO;
 import org.apache.iceberg.hadoop.HadoopInputFile;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.InputFile;
@@ -31,13 +34,18 @@ import org.apache.iceberg.util.LocationUtil;
  * failed, and keeps out of Hadoop's cache, which would hand it a client with somebody else's credentials.
  */
 final class HadoopStore implements Store {
+    private static final List<String> DEFAULTS = List.of(
+            "core-default.xml", "hdfs-default.xml", "hdfs-rbf-default.xml", "mapred-default.xml", "yarn-default.xml");
+
     private final Path warehouse;
+    private final Map<String, String> settings;
     private final Configuration configuration = new Configuration();
     private final Secrets secrets;
     private final Map<URI, FileSystem> systems = new ConcurrentHashMap<>();
 
     HadoopStore(String warehouse, Map<String, String> settings) {
         this.warehouse = new Path(warehouse);
+        this.settings = settings;
         this.secrets = new Secrets(Secrets.among(settings));
         settings.forEach(configuration::set);
     }
@@ -97,6 +105,29 @@ final class HadoopStore implements Store {
         return LocalPaths.isLocal(qualified)
                 ? LocalPaths.canonical(qualified)
                 : LocationUtil.stripTrailingSlash(qualified.replaceFirst("^s3[an]:", "s3:"));
+    }
+
+    @Override
+    public Map<String, String> clusterProperties() {
+        Configuration defaults = new Configuration(false);
+        DEFAULTS.forEach(defaults::addResource);
+        Map<String, String> cluster = new HashMap<>();
+        settings.forEach((key, value) -> {
+            if (!value.equals(defaults.getRaw(key))) {
+                cluster.put("hadoop." + key, value);
+            }
+        });
+        String scheme = warehouse.toUri().getScheme();
+        if (scheme.equals("file")) {
+            LocalStore.WITHOUT_CHECKSUM_FILES.forEach(cluster::putIfAbsent);
+        } else if (!cluster.isEmpty() && !scheme.equals("hdfs")) {
+            // A cached client keeps the keys that it was made with. HDFS goes by the user, whom the cache tells apart.
+            String uncached = "fs." + scheme + ".impl.disable.cache";
+            cluster.put("hadoop." + uncached, settings.getOrDefault(uncached, "true"));
+        }
+        // Iceberg would otherwise choose by the scheme, and read s3a:// without any of these settings.
+        cluster.put(CatalogProperties.FILE_IO_IMPL, HadoopFileIO.class.getName());
+        return Map.copyOf(cluster);
     }
 
     private Path path(String location) {
