@@ -231,6 +231,7 @@ public interface Lakehouse extends AutoCloseable {
         private @Nullable String name;
         private @Nullable String runAs;
         private Compute compute = Compute.embedded();
+        private ClusterSize clusterSize = ClusterSize.UNSET;
         private ProgressListener progress = report -> {};
         private final List<LakeListener> listeners = new ArrayList<>();
         private Clock clock = Clock.systemUTC();
@@ -249,7 +250,7 @@ public interface Lakehouse extends AutoCloseable {
         }
 
         /**
-         * Reads and validates a manifest, and sets what it describes: the metastore and the storage, the catalog's name, the name to run as, the workers and automatic maintenance if it gives them, and {@link #readOnly()} for a Depot that may only read. It connects to nothing.
+         * Reads and validates a manifest, and sets what it describes: the metastore and the storage, the catalog's name, the name to run as, the workers, automatic maintenance and the cluster's size if it gives them, and {@link #readOnly()} for a Depot that may only read. It connects to nothing.
          *
          * @throws InvalidInputException listing every mistake in the manifest, each with its file and line
          */
@@ -273,6 +274,12 @@ public interface Lakehouse extends AutoCloseable {
         /** Sets what does the work. The default is {@link Compute#embedded()}. */
         public Builder compute(Compute compute) {
             this.compute = requireNonNull(compute, "compute");
+            return this;
+        }
+
+        /** Sizes a cluster that the compute starts, as a manifest's {@code sparkCluster} does. Each size that the compute sets itself wins. */
+        public Builder clusterSize(ClusterSize size) {
+            this.clusterSize = requireNonNull(size, "size");
             return this;
         }
 
@@ -372,6 +379,7 @@ public interface Lakehouse extends AutoCloseable {
                             metastore,
                             storage,
                             compute,
+                            clusterSize,
                             name,
                             runAs,
                             readOnly,

@@ -1,5 +1,6 @@
 package dev.lakehouse.spi;
 
+import dev.lakehouse.ClusterSize;
 import dev.lakehouse.Compute;
 import dev.lakehouse.JobTiming;
 import dev.lakehouse.LakeListener;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that a {@link Lakehouse.Builder} was told.
  *
+ * @param clusterSize the sizes to use where the compute sets none
  * @param name the catalog name, or null if the user gave none
  * @param runAs the application's name, or null if the user gave none
  * @param workers how many jobs may run at once, or null if the user did not say
@@ -24,6 +26,7 @@ public record LakehouseSettings(
         Metastore metastore,
         Storage storage,
         Compute compute,
+        ClusterSize clusterSize,
         @Nullable String name,
         @Nullable String runAs,
         boolean readOnly,

@@ -76,12 +76,18 @@ public final class EngineCatalog implements AutoCloseable {
                 .withEndpoints(protocol.stream().map(Route::endpoint).toList())
                 .build());
         return Stream.concat(
-                        protocol.stream(), Stream.of(Route.of("GET", "/" + ResourcePaths.config(), call -> config)))
+                        protocol.stream(),
+                        Stream.of(Route.of("GET", "/" + ResourcePaths.config(), call -> config)
+                                .openToAnyone()))
                 .toList();
     }
 
     private Reply answer(Router.Match match, Request request) {
-        Errand errand = errand(new Call(request, match.variables(), null));
+        Call anonymous = new Call(request, match.variables(), null);
+        if (match.route().anonymous()) {
+            return match.route().handler().apply(anonymous);
+        }
+        Errand errand = errand(anonymous);
         try {
             return match.route()
                     .handler()

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
@@ -50,13 +51,36 @@ final class ScanFilter {
 
     ScanFilter(Expression filter, Schema schema, boolean caseSensitive, Residual residual) {
         this.residual = residual;
-        this.filter = Expressions.rewriteNot(filter);
         this.schema = schema;
         this.caseSensitive = caseSensitive;
+        this.filter = replace(Expressions.rewriteNot(filter), this::withInfinities);
     }
 
     /** Returns a filter that holds wherever the client's does. */
     Expression forStatistics() {
+        return replace(filter, test -> MISJUDGED.contains(typeOf(test)) ? Expressions.alwaysTrue() : test);
+    }
+
+    /** JSON has no number for them, and so they come as text. */
+    private Expression withInfinities(UnboundPredicate<?> test) {
+        if (test.literals() == null || (typeOf(test) != Type.TypeID.FLOAT && typeOf(test) != Type.TypeID.DOUBLE)) {
+            return test;
+        }
+        return Expressions.predicate(
+                test.op(),
+                test.ref().name(),
+                test.literals().stream()
+                        .<Object>map(literal -> literal.value().toString().matches("-?Infinity")
+                                ? Double.valueOf(literal.value().toString())
+                                : literal.value())
+                        .toList());
+    }
+
+    private Type.TypeID typeOf(UnboundPredicate<?> test) {
+        return test.ref().bind(schema.asStruct(), caseSensitive).type().typeId();
+    }
+
+    private static Expression replace(Expression filter, Function<UnboundPredicate<?>, Expression> replacement) {
         return ExpressionVisitors.visit(filter, new ExpressionVisitors.ExpressionVisitor<Expression>() {
             @Override
             public Expression alwaysTrue() {
@@ -80,12 +104,7 @@ final class ScanFilter {
 
             @Override
             public <T> Expression predicate(UnboundPredicate<T> test) {
-                return MISJUDGED.contains(test.ref()
-                                .bind(schema.asStruct(), caseSensitive)
-                                .type()
-                                .typeId())
-                        ? Expressions.alwaysTrue()
-                        : test;
+                return replacement.apply(test);
             }
         });
     }

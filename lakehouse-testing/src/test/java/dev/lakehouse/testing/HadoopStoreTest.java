@@ -7,6 +7,7 @@ import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.Storage;
 import dev.lakehouse.core.Postgres;
+import dev.lakehouse.core.storage.HadoopOutput;
 import dev.lakehouse.spi.Store;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +65,7 @@ class HadoopStoreTest extends StoreContract {
 
     @ParameterizedTest
     @ValueSource(strings = {"viewfs", "file", "local"})
-    void aClusterReadsAndWritesTheSameFilesWithNoChecksumFiles(String kind) throws IOException {
+    void aClusterReadsAndWritesTheSameFilesAndItsChecksumFilesGo(String kind) throws IOException {
         Storage storage = switch (kind) {
             case "viewfs" -> storage(folder);
             case "file" -> Storage.hadoop("file:" + scratch.resolve(folder), new Configuration());
@@ -81,6 +82,8 @@ class HadoopStoreTest extends StoreContract {
                         stock.newOutputFile(storage.location() + "/theirs").create()) {
             in.transferTo(out);
         }
+
+        HadoopOutput.takeOver(List.of(storage.location() + "/theirs"), storage.location());
 
         assertThat(read(store, storage.location() + "/theirs")).isEqualTo(bytes(100));
         assertThat(scratch.resolve(folder).toFile().list()).containsExactlyInAnyOrder("ours", "theirs");

@@ -26,6 +26,7 @@ final class Model {
     private static final Shape REMARK = new Shape.Remark();
     private static final Shape FLAG = oneOf("true", "false");
     private static final Shape COUNT = new Shape.Whole(0, 100_000);
+    private static final Shape POSITIVE = new Shape.Whole(1, 100_000);
     private static final Shape PROPERTIES = new Shape.Dictionary(ANY_TEXT);
     private static final Shape NAME = matching("[\\w.-]+", "a name of letters, digits, dots, dashes and underscores");
     private static final Shape SECRET_ID =
@@ -43,7 +44,7 @@ final class Model {
     private static final Shape CPU = matching("\\d+m|\\d*\\.?\\d+", "a number of cores, such as 2 or 500m");
     private static final Shape MEMORY =
             matching("\\d*\\.?\\d+([KMGTPE]i|[kmMGTPE]|[eE]\\d+)?", "a size such as 512Mi or 2Gi");
-    private static final Shape JVM_MEMORY = matching("\\d+([kmgtKMGT][bB]?)?", "a size such as 512m or 2g");
+    private static final Shape JVM_MEMORY = matching("0*[1-9]\\d*([kmgtKMGT][bB]?)?", "a size such as 512m or 2g");
     private static final Block AMOUNTS = block(optional("cpu", CPU), optional("memory", MEMORY));
     private static final Block RESOURCES = block(optional("requests", AMOUNTS), optional("limits", AMOUNTS));
     private static final Block SIZING = block(
@@ -71,14 +72,14 @@ final class Model {
                     .about("How many snapshots stay, however old. The default is 10."),
             optional("removeOrphansEvery", PERIOD).about("The default is 7d."));
     private static final Block SPARK_PROCESS = block(
-            optional("cores", COUNT),
+            optional("cores", POSITIVE),
             optional("coreRequest", CPU),
             optional("coreLimit", CPU),
             optional("memory", JVM_MEMORY));
     private static final Block SPARK_CLUSTER = block(
-            optional("server", RESOURCES),
-            optional("driver", SPARK_PROCESS),
-            optional("executor", SPARK_PROCESS.and(List.of(optional("instances", COUNT)))));
+            optional("server", RESOURCES).about(KUBERNETES),
+            optional("driver", SPARK_PROCESS).about("It runs beside this JVM, so only memory has an effect."),
+            optional("executor", SPARK_PROCESS.and(List.of(optional("instances", POSITIVE)))));
 
     private static final Block IN_BUCKET = block(
             optional("relativePath", FOLDER).about("The warehouse's folder."),
@@ -130,7 +131,7 @@ final class Model {
                             required("storage", storage("type").and(List.of(optional("secret", SECRET_ID)))),
                             optional("sherpa", SHERPA).about("The workers of the job queue."),
                             optional("maintenance", MAINTENANCE).about("Automatic maintenance of every table."),
-                            optional("sparkCluster", SPARK_CLUSTER).about(UNUSED))));
+                            optional("sparkCluster", SPARK_CLUSTER).about("The sizes for SparkCompute.launch."))));
 
     private static final Block DEPOT = block(
             required("type", oneOf("lakehouse")),

@@ -1,17 +1,19 @@
 package dev.lakehouse.core.config;
 
+import dev.lakehouse.ClusterSize;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.MaintenancePolicy;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a manifest says about the running lakehouse: its name, its workers and automatic maintenance. */
+/** What a manifest says about the running lakehouse: its name, its workers, automatic maintenance and its cluster's size. */
 public record Upkeep(
         @Nullable Integer workers,
         @Nullable MaintenancePolicy policy,
-        @Nullable String runAs) {
-    static final Upkeep UNSAID = new Upkeep(null, null, null);
+        @Nullable String runAs,
+        @Nullable ClusterSize clusterSize) {
+    static final Upkeep UNSAID = new Upkeep(null, null, null, null);
 
     static Upkeep read(Node spec) {
         Node iceberg = spec.get("iceberg");
@@ -23,13 +25,29 @@ public record Upkeep(
                 .keepLast(block.get("keepLast").text().map(Integer::parseInt).orElse(defaults.snapshotsKept()))
                 .removeOrphansEvery(period(block.get("removeOrphansEvery"), defaults.orphanInterval()));
         return new Upkeep(
-                iceberg.get("sherpa")
-                        .get("replicas")
-                        .text()
-                        .map(Integer::parseInt)
-                        .orElse(null),
+                count(iceberg.get("sherpa").get("replicas")),
                 block.get("enabled").text().filter(Boolean::parseBoolean).isPresent() ? policy : null,
-                spec.get("runAsUser").text().orElse(null));
+                spec.get("runAsUser").text().orElse(null),
+                clusterSize(iceberg.get("sparkCluster")));
+    }
+
+    private static @Nullable ClusterSize clusterSize(Node block) {
+        Node executor = block.get("executor");
+        return block.isGiven()
+                ? new ClusterSize(jvm(block.get("driver")), jvm(executor), count(executor.get("instances")))
+                : null;
+    }
+
+    private static ClusterSize.Jvm jvm(Node block) {
+        return new ClusterSize.Jvm(
+                count(block.get("cores")),
+                block.get("memory").text().orElse(null),
+                block.get("coreRequest").text().orElse(null),
+                block.get("coreLimit").text().orElse(null));
+    }
+
+    private static @Nullable Integer count(Node node) {
+        return node.text().map(Integer::parseInt).orElse(null);
     }
 
     private static @Nullable Duration period(Node node, @Nullable Duration otherwise) {
@@ -44,5 +62,6 @@ public record Upkeep(
         Optional.ofNullable(workers).ifPresent(builder::workers);
         Optional.ofNullable(runAs).ifPresent(builder::runAs);
         Optional.ofNullable(policy).ifPresent(builder::automaticMaintenance);
+        Optional.ofNullable(clusterSize).ifPresent(builder::clusterSize);
     }
 }

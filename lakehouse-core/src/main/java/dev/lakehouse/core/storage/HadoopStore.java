@@ -118,9 +118,7 @@ final class HadoopStore implements Store {
             }
         });
         String scheme = warehouse.toUri().getScheme();
-        if (scheme.equals("file")) {
-            LocalStore.WITHOUT_CHECKSUM_FILES.forEach(cluster::putIfAbsent);
-        } else if (!cluster.isEmpty() && !scheme.equals("hdfs")) {
+        if (!cluster.isEmpty() && !scheme.equals("hdfs")) {
             // A cached client keeps the keys that it was made with. HDFS goes by the user, whom the cache tells apart.
             String uncached = "fs." + scheme + ".impl.disable.cache";
             cluster.put("hadoop." + uncached, settings.getOrDefault(uncached, "true"));

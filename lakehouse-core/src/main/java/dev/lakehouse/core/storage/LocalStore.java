@@ -15,7 +15,6 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileInfo;
@@ -27,11 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Files on this machine. A file and its folder entry are on disk by the time that its stream is closed. */
 public final class LocalStore implements Store {
-    /** Hadoop's usual file system keeps a checksum file beside every file, and its cache would hand that one out. */
-    static final Map<String, String> WITHOUT_CHECKSUM_FILES = Map.of(
-            "hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem",
-            "hadoop.fs.file.impl.disable.cache", "true");
-
     /** Null, also once serialized, where files are forced as they are closed. */
     private final transient @Nullable Durability durability;
 
@@ -113,11 +107,6 @@ public final class LocalStore implements Store {
     @Override
     public boolean isRemote() {
         return false;
-    }
-
-    @Override
-    public Map<String, String> clusterProperties() {
-        return WITHOUT_CHECKSUM_FILES;
     }
 
     private static UncheckedIOException failure(String verb, Object place, IOException e) {

@@ -2,6 +2,7 @@ package dev.lakehouse.core.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lakehouse.ClusterSize;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.core.Corpus;
 import java.io.IOException;
@@ -29,6 +30,7 @@ class ManifestCorpusTest extends ManifestFixture {
     @Test
     void s3() {
         variables.putAll(Map.of("S3_ENDPOINT", "http://127.0.0.1:9", "S3_ACCESS_KEY", "id", "S3_SECRET_KEY", "key"));
+        ClusterSize.Jvm each = new ClusterSize.Jvm(1, "1g", "500m", "1200m");
 
         assertThat(plan(sample("s3.yaml")))
                 .isEqualTo(new Plan(
@@ -50,7 +52,7 @@ class ManifestCorpusTest extends ManifestFixture {
                                         "200")),
                         null,
                         false,
-                        new Upkeep(1, null, "etl")));
+                        new Upkeep(1, null, "etl", new ClusterSize(each, each, 2))));
     }
 
     @Test

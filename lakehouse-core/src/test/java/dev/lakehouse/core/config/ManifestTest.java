@@ -232,7 +232,7 @@ class ManifestTest extends ManifestFixture {
     void workersAndAutomaticMaintenanceAreRead() {
         assertThat(plan(LOCAL + "    sherpa: {replicas: 3}\n    maintenance: {enabled: true}\n")
                         .upkeep())
-                .isEqualTo(new Upkeep(3, MaintenancePolicy.defaults(), null));
+                .isEqualTo(new Upkeep(3, MaintenancePolicy.defaults(), null, null));
         assertThat(plan(LOCAL + "    maintenance: {enabled: False, keepLast: 2}\n")
                         .upkeep())
                 .isEqualTo(Upkeep.UNSAID);

@@ -36,9 +36,11 @@ public final class Inventory {
         this(subject, null);
     }
 
- Inventory(Subject subject, @Nullable Sweeper sweeper) {
- this(subject, sweeper, failure -> { throw failure; });
-}
+    Inventory(Subject subject, @Nullable Sweeper sweeper) {
+        this(subject, sweeper, failure -> {
+            throw failure;
+        });
+    }
 
     Inventory(Subject subject, @Nullable Sweeper sweeper, Consumer<StorageException> onUnreadable) {
         this.subject = subject;

@@ -1,0 +1,77 @@
+package dev.lakehouse.spark.sql;
+
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.commit.Directory;
+import dev.lakehouse.core.maintenance.cleanup.Neighbours;
+import dev.lakehouse.core.sql.SqlEngine;
+import dev.lakehouse.core.storage.LocalPaths;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Decides which functions and files SQL may use on Spark, which itself can run any code, and reach all that the lakehouse can. */
+final class Sandbox {
+    private static final String GAP = "[\\s\\p{Z}`]*+";
+
+    /**
+     * These run code or scripts, make a name of text, write files, or read what other programs keep in Spark. A comment may stand for whatever would
+     * follow it.
+     */
+    private static final Pattern REFUSED = Pattern.compile(
+            "(?<![a-z_])(?:(?:(?:try_)?reflect|java_method|identifier)(?=" + GAP + "(?:\\(|/\\*|--))"
+                    + "|using(?=" + GAP + "(?:r?['\"]|[:?$]|/\\*|--))"
+                    + "|overwrite" + GAP + "(?:local" + GAP + ")?directory"
+                    + "|spark_catalog|global_temp)",
+            Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+
+    /** Hadoop expands braces and escapes before it looks at a path's steps. */
+    private static final Pattern EVASIVE = Pattern.compile("(^|/)\\.\\.(/|$)|[{\\\\\\p{Cntrl}]");
+
+    private final SqlEngine.Host host;
+    private final List<String> readable;
+
+    Sandbox(SqlEngine.Host host, List<String> readable) {
+        this.host = host;
+        this.readable = readable;
+    }
+
+    /** Takes SQL as Spark spells it. */
+    static void check(CharSequence sql) {
+        Matcher refused = REFUSED.matcher(sql);
+        if (refused.find()) {
+            throw new InvalidInputException(
+                    "SQL may not use " + refused.group().toUpperCase(Locale.ROOT) + " in this way.");
+        }
+    }
+
+    /** Checks a file, a folder or a pattern, and returns it in full. */
+    String location(String given) {
+        host.guard().require(Act.USE_FILES);
+        if (given.isBlank() || EVASIVE.matcher(given).find()) {
+            throw refused(given, "is empty, or has .., a brace, a backslash or a control character");
+        }
+        String location = LocalPaths.canonical(LocalPaths.absolute(given));
+        String root = real(location.replaceFirst("/[^/]*[*?\\[].*", ""));
+        Directory directory = host.tables().directory();
+        if (Stream.concat(Stream.of(directory.warehouse()), directory.ownFiles().stream())
+                .map(this::real)
+                .anyMatch(own -> Neighbours.isAtOrBelow(root, own) || Neighbours.isAtOrBelow(own, root))) {
+            throw refused(given, "reaches the lakehouse's own files. Read the table by its name");
+        } else if (readable.stream().map(this::real).noneMatch(folder -> Neighbours.isAtOrBelow(root, folder))) {
+            throw refused(given, "lies in no folder that the compute's allowReading(...) names");
+        }
+        return location;
+    }
+
+    private String real(String location) {
+        return host.tables().io().canonical(LocalPaths.resolved(location)).replaceFirst("(?<=[^/:])/+$", "");
+    }
+
+    private static InvalidInputException refused(String location, String reason) {
+        return new InvalidInputException("SQL may not use " + Display.brief(location) + ", which " + reason + ".");
+    }
+}

@@ -1,0 +1,62 @@
+package dev.lakehouse.spark.work;
+
+import dev.lakehouse.core.commit.TableVersion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotChanges;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.rest.requests.UpdateTableRequest;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** A snapshot that Spark has made, with the data and delete files that it adds and removes. */
+public record Written(Snapshot snapshot, List<ContentFile<?>> added, List<ContentFile<?>> removed) {
+    static Written of(TableVersion table, Snapshot snapshot) {
+        SnapshotChanges changes =
+                SnapshotChanges.builderFor(table.draft()).snapshot(snapshot).build();
+        return new Written(
+                snapshot,
+                both(changes.addedDataFiles(), changes.addedDeleteFiles()),
+                both(changes.removedDataFiles(), changes.removedDeleteFiles()));
+    }
+
+    private static List<ContentFile<?>> both(Iterable<DataFile> data, Iterable<DeleteFile> deletes) {
+        List<ContentFile<?>> files = new ArrayList<>();
+        data.forEach(files::add);
+        deletes.forEach(files::add);
+        return files;
+    }
+
+    static List<Snapshot> snapshotsOf(UpdateTableRequest change) {
+        return change.updates().stream()
+                .filter(MetadataUpdate.AddSnapshot.class::isInstance)
+                .map(update -> ((MetadataUpdate.AddSnapshot) update).snapshot())
+                .toList();
+    }
+
+    /** Returns a snapshot's list, and the manifests that it was the first to have. */
+    static List<String> metadataFiles(Snapshot snapshot, FileIO io) {
+        return Stream.concat(
+                        snapshot.allManifests(io).stream()
+                                .filter(manifest -> Objects.equals(manifest.snapshotId(), snapshot.snapshotId()))
+                                .map(ManifestFile::path),
+                        Stream.of(snapshot.manifestListLocation()))
+                .toList();
+    }
+
+    boolean isEmpty() {
+        return added.isEmpty() && removed.isEmpty();
+    }
+
+    /** Returns a figure of the snapshot's summary, or 0. */
+    public long figure(String name) {
+        return PropertyUtil.propertyAsLong(snapshot.summary(), name, 0);
+    }
+}
