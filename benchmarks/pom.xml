@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.lakehouse</groupId>
+      <artifactId>compute-spark</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakehouse</groupId>
       <artifactId>storage-s3</artifactId>
     </dependency>
     <dependency>

@@ -99,7 +99,7 @@
     </dependency>
     <dependency>
       <groupId>dev.lakehouse</groupId>
-      <artifactId>lakehouse-server</artifactId>
+      <artifactId>compute-spark</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

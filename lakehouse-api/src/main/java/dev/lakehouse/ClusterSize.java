@@ -20,7 +20,7 @@ public record ClusterSize(
     public ClusterSize {
         requireNonNull(driver, "driver");
         requireNonNull(executor, "executor");
-        checkCount("executors", instances);
+        Jvm.checkCount("executors", instances);
     }
 
     /** Takes from another size each value that this one does not set. */
@@ -30,12 +30,6 @@ public record ClusterSize(
 
     private static <T> @Nullable T first(@Nullable T value, @Nullable T otherwise) {
         return value != null ? value : otherwise;
-    }
-
-    private static void checkCount(String things, @Nullable Integer count) {
-        if (count != null && count < 1) {
-            throw new InvalidInputException("The number of " + things + " is " + count + ", and has to be at least 1.");
-        }
     }
 
     /**
@@ -73,6 +67,14 @@ public record ClusterSize(
                     first(memory, other.memory),
                     first(coreRequest, other.coreRequest),
                     first(coreLimit, other.coreLimit));
+        }
+
+        /** In the outer class, it would make each of the two UNSET constants wait for the other. */
+        private static void checkCount(String things, @Nullable Integer count) {
+            if (count != null && count < 1) {
+                throw new InvalidInputException(
+                        "The number of " + things + " is " + count + ", and has to be at least 1.");
+            }
         }
 
         private static void check(@Nullable String value, Pattern pattern, String expected) {

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.spark.connect.proto.SQL;
 
 /** Who is timed, and how its process is started. */
 enum Contestant {
@@ -22,6 +23,8 @@ enum Contestant {
     UNDELETED,
     /** Lakehouse without a principal, and with its row filter written into the scan. */
     BY_HAND,
+    /** Lakehouse again, with Spark as its compute. */
+    ON_SPARK,
     ICEBERG_JAVA,
     PYICEBERG,
     DUCKDB,
@@ -41,6 +44,7 @@ enum Contestant {
                 };
             case UNDELETED -> ours(commands, operation, "-Dbenchmarks.undeleted=true");
             case BY_HAND -> ours(commands, operation, "-Dbenchmarks.byHand=true");
+            case ON_SPARK -> ours(commands, operation, "-Dbenchmarks.spark=" + commands.install("spark"));
             case ICEBERG_JAVA -> commands.worker(IcebergWorker.class, Commands.readyHeap(operation));
             case PYICEBERG -> commands.python("pyiceberg", "pyiceberg_worker.py");
             case DUCKDB -> commands.worker(DuckDbWorker.class, List.of(OPEN_TO_ARROW));

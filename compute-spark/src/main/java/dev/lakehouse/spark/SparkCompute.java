@@ -66,7 +66,7 @@ public final class SparkCompute implements Compute.Cluster {
     }
 
     /**
-     * Starts a driver on this machine when one is first needed, and again if it has died. It stops when the lakehouse is closed or this JVM
+     * Starts a driver on this machine as the lakehouse opens, and again if it has died. It stops when the lakehouse is closed or this JVM
      * ends. It needs {@code bash}, and takes calls only on loopback and with a random token.
      *
      * <p>A query's result passes through the driver's heap, and Spark fails one of more than {@code spark.driver.maxResultSize}, by default 1g.

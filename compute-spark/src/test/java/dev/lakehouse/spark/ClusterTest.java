@@ -3,6 +3,7 @@ package dev.lakehouse.spark;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +14,7 @@ import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.MaintenanceResult.Compacted;
 import dev.lakehouse.Metastore;
+import dev.lakehouse.StorageException;
 import dev.lakehouse.core.Minio;
 import dev.lakehouse.core.Postgres;
 import dev.lakehouse.core.Tools;
@@ -122,10 +124,13 @@ class ClusterTest {
         }
     }
 
-    private JsonNode api(String path) {
-        String application = JsonUtil.parse(
+    private String application() {
+        return JsonUtil.parse(
                 page("/api/v1/applications"), all -> all.get(0).get("id").asText());
-        return JsonUtil.parse(page("/api/v1/applications/" + application + path), tree -> tree);
+    }
+
+    private JsonNode api(String path) {
+        return JsonUtil.parse(page("/api/v1/applications/" + application() + path), tree -> tree);
     }
 
     private Job<Compacted> compactUntilBothExecutorsWork() {
@@ -160,7 +165,7 @@ class ClusterTest {
 
     /** It is one test, because a cluster takes long to start and to warm up. */
     @Test
-    void sqlAndQueuedCompactionsOutliveAnExecutorAndADriver() throws IOException {
+    void sqlAndQueuedCompactionsOutliveAnExecutorAndADriver() throws IOException, InterruptedException {
         lake.sql("create table logs.summary as select count(*) as n, sum(id) as total from logs.events");
         assertThat(lake.table("logs.summary").scan().list().get(0).get("total")).isEqualTo(ROWS * (ROWS - 1) / 2);
         assertThat(lake.sql("delete from logs.events where id = ?", 0)
@@ -201,6 +206,11 @@ class ClusterTest {
                 .allowRecent()
                 .run();
         assertWhole();
+
+        cluster.remove(application());
+        await().atMost(PATIENCE).until(() -> cluster.executors().isEmpty());
+        assertThatThrownBy(() -> lake.sql("select sum(id) from logs.events").list())
+                .isInstanceOf(StorageException.class);
         assertThat(lake.sql("select count(*) from logs.events").list(Long.class))
                 .containsExactly(ROWS - 1);
     }

@@ -6,6 +6,10 @@ import dev.lakehouse.core.Tools;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +25,7 @@ public final class StandaloneCluster implements AutoCloseable {
 
     private final Path folder;
     private final String url;
+    private final int page = freePort();
     private final List<Process> daemons = new ArrayList<>();
 
     /** Returns when both workers are registered. */
@@ -66,6 +71,17 @@ public final class StandaloneCluster implements AutoCloseable {
         return folder;
     }
 
+    /** Has the master remove an application, as its page's button does. */
+    public void remove(String application) throws IOException, InterruptedException {
+        HttpClient.newHttpClient()
+                .send(
+                        HttpRequest.newBuilder(URI.create(
+                                        "http://127.0.0.1:" + page + "/app/kill/?terminate=true&id=" + application))
+                                .POST(HttpRequest.BodyPublishers.noBody())
+                                .build(),
+                        HttpResponse.BodyHandlers.discarding());
+    }
+
     public List<ProcessHandle> executors() {
         return daemons.stream()
                 .flatMap(Process::children)
@@ -82,7 +98,7 @@ public final class StandaloneCluster implements AutoCloseable {
                         "--host",
                         "127.0.0.1",
                         "--webui-port",
-                        "0")
+                        String.valueOf(name.equals("master") ? page : 0))
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve(name + ".log").toFile());

@@ -15,22 +15,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Our maintenance, each time in a new lakehouse. It returns the number of files that it rewrote or deleted. */
 final class LakehouseMaintenance extends MaintenanceTrial {
+    private final @Nullable Lakehouse lasting;
     private @Nullable Lakehouse lake;
 
-    LakehouseMaintenance(Job job) throws IOException {
+    /** A {@code lasting} lakehouse serves every repetition, so that its Spark stays warm. */
+    LakehouseMaintenance(Job job, @Nullable Lakehouse lasting) throws IOException {
         super(job);
+        this.lasting = lasting;
     }
 
     @Override
     protected void drop() {
-        if (lake != null) {
+        if (lasting != null) {
+            lasting.dropTable(LakehouseWorker.TABLE);
+        } else if (lake != null) {
             lake.close();
         }
     }
 
     @Override
     protected void register(String metadataLocation) throws IOException {
-        lake = Lakehouse.local(Folders.empty(job.folder().resolve("lake")));
+        lake = lasting != null
+                ? lasting
+                : Lakehouse.local(Folders.empty(job.folder().resolve("lake")));
         lake.registerTable(LakehouseWorker.TABLE, metadataLocation).takeOwnership();
     }
 

@@ -1,6 +1,7 @@
 package dev.lakehouse.benchmarks.ours;
 
 import dev.lakehouse.Commit;
+import dev.lakehouse.Compute;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
@@ -16,14 +17,19 @@ import dev.lakehouse.benchmarks.trial.Timing;
 import dev.lakehouse.benchmarks.trial.Trial;
 import dev.lakehouse.s3.S3Storage;
 import dev.lakehouse.server.LakehouseServer;
+import dev.lakehouse.spark.SparkCompute;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.spark.connect.proto.SQL;
+import org.jspecify.annotations.Nullable;
 
 /** Does the job in the folder that its one argument names. */
 public final class LakehouseWorker {
     static final String TABLE = "bench.data";
+
+    private static final @Nullable String SPARK = System.getProperty("benchmarks.spark");
 
     private LakehouseWorker() {}
 
@@ -47,7 +53,7 @@ public final class LakehouseWorker {
         boolean reads = job.operation().kind() == Kind.READ || job.operation().kind() == Kind.SQL;
         if (job.database() == Database.SQLITE) {
             Path folder = reads ? job.table().folder() : job.folder();
-            Lakehouse.Builder lake = Lakehouse.builder().local(folder);
+            Lakehouse.Builder lake = Lakehouse.builder().local(folder).compute(compute());
             job.bucket()
                     .ifPresent(bucket -> lake.storage(S3Storage.at(Bucket.warehouse(folder))
                             .endpoint(bucket.endpoint())
@@ -63,6 +69,17 @@ public final class LakehouseWorker {
             lake.registerTable(TABLE, job.table().location());
         }
         return lake;
+    }
+
+    private static Compute compute() {
+        return SPARK == null
+                ? Compute.embedded()
+                : SparkCompute.launch(Path.of(SPARK, "home"))
+                        .jars(Path.of(SPARK, "iceberg-jars"))
+                        .master("local[2]")
+                        .driverMemory("8g")
+                        .config("spark.ui.enabled", "false")
+                        .config("spark.sql.shuffle.partitions", "2");
     }
 
     private static Trial trial(Job job, Lakehouse lake) throws IOException {
@@ -81,7 +98,8 @@ public final class LakehouseWorker {
                         new LakehouseAppend(job, lake, (table, repetition) -> LakehouseSql.fill(job, lake, table));
                     default -> once(job, lake, table -> table.append(data.rows()));
                 };
-            case COMPACT, SORT, Z_ORDER, EXPIRE, REMOVE_ORPHANS -> new LakehouseMaintenance(job);
+            case COMPACT, SORT, Z_ORDER, EXPIRE, REMOVE_ORPHANS ->
+                new LakehouseMaintenance(job, SPARK == null ? null : lake);
             case APPEND -> {
                 Rows columns = columns(lake, data, data.type());
                 yield once(job, lake, table -> table.append(columns));

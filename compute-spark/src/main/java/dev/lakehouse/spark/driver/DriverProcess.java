@@ -43,7 +43,7 @@ record DriverProcess(Process process, Address address, WorkFolder folder, Driver
     }
 
     private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(Hosts.LOOPBACK))) {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getAllByName(Hosts.LOOPBACK)[0])) {
             return socket.getLocalPort();
         }
     }

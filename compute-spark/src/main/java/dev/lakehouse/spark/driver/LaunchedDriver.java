@@ -55,6 +55,18 @@ public final class LaunchedDriver implements Driver {
         }
     }
 
+    @Override
+    public void abandon(Address broken) {
+        lock.lock();
+        try {
+            if (running != null && running.address().equals(broken)) {
+                stop();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private DriverProcess start(long began) throws IOException, InterruptedException {
         if (File.separatorChar != '/') {
             throw new UnsupportedFeatureException(

@@ -100,6 +100,9 @@ public final class Lease implements AutoCloseable {
             return call.get();
         } catch (StatusRuntimeException e) {
             lender.checkOpen();
+            if (SparkErrors.isFatal(e)) {
+                lender.abandon(session);
+            }
             LakehouseException failure = errors.translate(e, late);
             throw failure instanceof CancelledException
                     ? failure

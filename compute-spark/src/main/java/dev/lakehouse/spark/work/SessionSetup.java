@@ -117,6 +117,9 @@ record SessionSetup(
                             "SELECT * FROM " + SparkText.path(List.of(Access.WORKED_ON, "absent")),
                             timeout);
         } catch (StatusRuntimeException e) {
+            if (SparkErrors.isFatal(e)) {
+                throw e;
+            }
             LakehouseException failure = errors.translate(e, () -> unreached(null));
             if (!(failure instanceof NotFoundException)) {
                 throw String.valueOf(failure.getMessage()).contains("GET request") ? unreached(failure) : failure;

@@ -14,9 +14,11 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lends sessions, each to one piece of work at a time. A session's token opens the catalog only while it is lent. */
@@ -29,6 +31,7 @@ public final class Sessions implements AutoCloseable {
     private final Workers workers;
     private final EngineCatalog catalog;
     private final Map<String, Errand> errands = new ConcurrentHashMap<>();
+    private final Set<Session> lent = ConcurrentHashMap.newKeySet();
     private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
     private @Nullable Connection connection;
     private volatile boolean closed;
@@ -76,6 +79,7 @@ public final class Sessions implements AutoCloseable {
     private Lease start(Session session, Access access, @Nullable Duration limit) {
         Lease lease = new Lease(this, session, access, limit, timeout);
         errands.put(session.token(), access);
+        lent.add(session);
         try {
             lease.prepare(new SessionSetup(session, given, catalog.uri(), access.hadoopSettings(), timeout));
             return lease;
@@ -98,6 +102,10 @@ public final class Sessions implements AutoCloseable {
         }
     }
 
+    void abandon(Session broken) {
+        driver.abandon(broken.connection().address());
+    }
+
     void checkOpen() {
         if (closed) {
             throw Workers.closedError();
@@ -107,6 +115,7 @@ public final class Sessions implements AutoCloseable {
     /** A session in which something may still be running is never lent again. */
     void takeBack(Session session, boolean quiet) {
         errands.remove(session.token());
+        lent.remove(session);
         if (quiet && idle.size() < MAX_IDLE) {
             idle.push(session);
         } else {
@@ -121,7 +130,8 @@ public final class Sessions implements AutoCloseable {
             synchronized (this) {
                 closed = true;
                 errands.clear();
-                idle.forEach(session -> session.connection().release(session.id()));
+                Stream.concat(lent.stream(), idle.stream())
+                        .forEach(session -> session.connection().release(session.id()));
                 Optional.ofNullable(connection).ifPresent(Connection::close);
             }
         }
