@@ -31,17 +31,6 @@ public record SparkErrors(Address address, Secrets secrets) {
     private static final Pattern APPENDIX = Pattern.compile(
             "(?s)(\\s*SQLSTATE: \\w+|\\n\\s*at |\\s*== SQL|\\nIf you did not qualify|;\\n|\\s*Driver stacktrace).*");
 
-    private static final Pattern CONTEXT_STOPPED = Pattern.compile(
-            "(?s)Cannot call methods on a stopped SparkContext.*|.{0,100}(SparkContext (has been|was) shut ?down|Master removed our application).*");
-
-    /** Tells whether the driver has lost its cluster for good, which its process outlives. */
-    public static boolean isFatal(StatusRuntimeException failure) {
-        return CONTEXT_STOPPED
-                        .matcher(String.valueOf(failure.getStatus().getDescription()))
-                        .matches()
-                && !(ofSpark(details(failure), "") instanceof InvalidInputException);
-    }
-
     /** {@code late} is thrown if the call has run out of time. */
     public LakehouseException translate(StatusRuntimeException failure, Supplier<LakehouseException> late) {
         if (Thread.currentThread().isInterrupted()) {

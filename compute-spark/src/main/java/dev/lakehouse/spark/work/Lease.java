@@ -49,7 +49,7 @@ public final class Lease implements AutoCloseable {
     void prepare(SessionSetup setup) {
         translating(
                 () -> {
-                    setup.run(errors);
+                    setup.run(errors, () -> lender.abandon(session));
                     return true;
                 },
                 () -> new StorageException("Spark at " + errors.address() + " did not answer within " + timeout
@@ -100,9 +100,7 @@ public final class Lease implements AutoCloseable {
             return call.get();
         } catch (StatusRuntimeException e) {
             lender.checkOpen();
-            if (SparkErrors.isFatal(e)) {
-                lender.abandon(session);
-            }
+
             LakehouseException failure = errors.translate(e, late);
             throw failure instanceof CancelledException
                     ? failure

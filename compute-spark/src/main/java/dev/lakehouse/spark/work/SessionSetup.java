@@ -8,6 +8,7 @@ import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.spark.connect.Connection;
 import dev.lakehouse.spark.connect.SparkErrors;
 import dev.lakehouse.spark.text.SparkText;
+import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SessionSetup(
         Sessions.Session session,
+        boolean isNew,
         Map<String, String> given,
         String catalogUri,
         Map<String, String> hadoop,
@@ -56,9 +58,20 @@ record SessionSetup(
             "spark.sql.files.ignoreMissingFiles", "false");
 
     /** For a session that is ready, it only shows that the server is there, and has not been restarted. */
-    void run(SparkErrors errors) {
+    void run(SparkErrors errors, Runnable onBroken) {
         Connection spark = session.connection();
-        Set<String> catalogs = spark.settings(session.id(), CATALOGS, timeout).keySet();
+        Set<String> catalogs;
+        try {
+            catalogs = spark.settings(session.id(), CATALOGS, timeout).keySet();
+        } catch (StatusRuntimeException e) {
+            // A driver that has lost its master lives on, and can make no session.
+            if (isNew
+                    && e.getStatus().getCode() != Status.Code.DEADLINE_EXCEEDED
+                    && !Thread.currentThread().isInterrupted()) {
+                onBroken.run();
+            }
+            throw e;
+        }
         if (catalogs.contains(CATALOG)) {
             return;
         }
@@ -117,9 +130,7 @@ record SessionSetup(
                             "SELECT * FROM " + SparkText.path(List.of(Access.WORKED_ON, "absent")),
                             timeout);
         } catch (StatusRuntimeException e) {
-            if (SparkErrors.isFatal(e)) {
-                throw e;
-            }
+
             LakehouseException failure = errors.translate(e, () -> unreached(null));
             if (!(failure instanceof NotFoundException)) {
                 throw String.valueOf(failure.getMessage()).contains("GET request") ? unreached(failure) : failure;

@@ -1,6 +1,7 @@
 package dev.lakehouse.spark.work;
 
 import dev.lakehouse.LakehouseException;
+import dev.lakehouse.StorageException;
 import dev.lakehouse.core.flow.Cancellation;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.metastore.Principals;
@@ -37,6 +38,10 @@ public final class Sessions implements AutoCloseable {
     private volatile boolean closed;
 
     record Session(Connection connection, String id, String token) {
+        static Session on(Connection connection) {
+            return new Session(connection, UUID.randomUUID().toString(), Principals.newRandomText());
+        }
+
         @Override
         public String toString() {
             return id;
@@ -65,7 +70,7 @@ public final class Sessions implements AutoCloseable {
         for (Session session = idle.poll(); session != null; session = idle.poll()) {
             if (session.connection().equals(current)) {
                 try {
-                    return start(session, access, limit);
+                    return start(session, false, access, limit);
                 } catch (LakehouseException e) {
                     // The server forgets sessions that have long been idle. Any other fault shows again below.
                     Cancellation.check();
@@ -73,15 +78,23 @@ public final class Sessions implements AutoCloseable {
                 }
             }
         }
-        return start(new Session(current, UUID.randomUUID().toString(), Principals.newRandomText()), access, limit);
+        try {
+            return start(Session.on(current), true, access, limit);
+        } catch (StorageException e) {
+            Connection successor = connection();
+            if (successor.equals(current)) {
+                throw e;
+            }
+            return start(Session.on(successor), true, access, limit);
+        }
     }
 
-    private Lease start(Session session, Access access, @Nullable Duration limit) {
+    private Lease start(Session session, boolean isNew, Access access, @Nullable Duration limit) {
         Lease lease = new Lease(this, session, access, limit, timeout);
         errands.put(session.token(), access);
         lent.add(session);
         try {
-            lease.prepare(new SessionSetup(session, given, catalog.uri(), access.hadoopSettings(), timeout));
+            lease.prepare(new SessionSetup(session, isNew, given, catalog.uri(), access.hadoopSettings(), timeout));
             return lease;
         } catch (RuntimeException e) {
             takeBack(session, false);
