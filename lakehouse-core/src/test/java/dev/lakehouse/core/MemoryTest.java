@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Tables far larger than the heap of the JVM that writes and reads them. */
+/** Tables far larger than the heap of the JVM that writes and reads them. They take too long for {@code mvn verify}. */
+@Tag("interop")
 class MemoryTest extends LakeTest {
     record Event(long id, int shard, String name, double amount) {}
 
@@ -54,9 +55,7 @@ class MemoryTest extends LakeTest {
         appendAndScan("128m", 8_000_000);
     }
 
-    /** It takes too long for {@code mvn verify}. */
     @Test
-    @Tag("interop")
     void sixtyMillionRowsAreSortedInOneGigabyte() {
         LakeTable events = lake.newTable(Load.TABLE).schema(Event.class).create();
 
