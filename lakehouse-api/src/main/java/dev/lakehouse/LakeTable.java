@@ -10,6 +10,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A handle on one Iceberg table. It is thread-safe and never stale: every call sees the latest commit.
@@ -53,6 +54,19 @@ public interface LakeTable extends TableWrites {
 
     /** Returns the greatest sequence number that a writer has committed with {@link #once}. */
     OptionalLong lastSequence(String writerId);
+
+    /** Returns how far the table's rows reach in a source, as a {@link StreamWriter} or {@link #advancing} has last committed it. */
+    Optional<String> position(String source);
+
+    /** Starts to describe a writer that takes rows one at a time. {@code source} is the name under which its position is kept. */
+    StreamWriter.Builder newStream(String source);
+
+    /**
+     * Follows the changes of the main branch.
+     *
+     * @param position that of the last step which has been dealt with, or null to start with all the rows that the table has now
+     */
+    ChangeFollower follow(@Nullable String position);
 
     /** Commits everything that the block does to its table together. See {@link Lakehouse#transaction}. */
     void transaction(Consumer<? super LakeTable> block);

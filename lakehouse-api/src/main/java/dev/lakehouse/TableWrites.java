@@ -102,6 +102,15 @@ public interface TableWrites {
      */
     TableWrites once(String writerId, long sequence);
 
+    /**
+     * Moves the table's {@linkplain LakeTable#position position} in a source, in the same commit as the write. If it is at {@code to} already, the write does
+     * nothing and reports {@link Commit#replayed()}. Call it once for each source.
+     *
+     * @param from null for a source that the table has no position in
+     * @throws CommitConflictException from the write, if the position is anywhere else, because another writer has moved it
+     */
+    TableWrites advancing(String source, @Nullable String from, String to);
+
     /** Sends writes to a branch, which has to exist. */
     TableWrites toBranch(String branch);
 

@@ -58,6 +58,7 @@ record Case(
             of("scan-nulls", SCAN_RECORDS, NULLS, 5, Goal.times(3), ICEBERG_JAVA),
             of("append-nested", APPEND_RECORDS, NESTED, 5, Goal.times(3), ICEBERG_JAVA),
             of("scan-nested", SCAN_RECORDS, NESTED, 5, Goal.times(3), ICEBERG_JAVA),
+            of("stream", Operation.STREAM, LINEITEM, 5, Goal.times(2), ICEBERG_JAVA),
             of("cold-start", COLD_START, LINEITEM, 3, Goal.times(4), SPARK),
             COMMITS,
             COMMITS.onPostgres(),

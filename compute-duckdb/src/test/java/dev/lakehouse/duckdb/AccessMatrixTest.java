@@ -1,5 +1,7 @@
 package dev.lakehouse.duckdb;
 
+import dev.lakehouse.ChangeFollower;
+import dev.lakehouse.StreamWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -71,9 +73,9 @@ class AccessMatrixTest extends LakeTest {
             Lakehouse DEVELOPS load newLoad
             Lakehouse ADMIN registerTable as=admin iceberg check
             LakeTable SEES name schema key spec sortOrder location metadataLocation properties snapshots currentSnapshot
-            LakeTable SEES metadataVersions lastSequence refs inspect maintenance
-            LakeTable READS scan changes
-            LakeTable WRITES append delete truncate update overwrite once toBranch transaction
+            LakeTable SEES metadataVersions lastSequence position refs inspect maintenance
+            LakeTable READS scan changes follow=1
+            LakeTable WRITES append delete truncate update overwrite once advancing toBranch transaction newStream
             LakeTable MERGES upsert merge overwritePartitions
             LakeTable ALTERS setProperty removeProperty alter restore
             LakeTable DEVELOPS addingColumns
@@ -221,6 +223,10 @@ class AccessMatrixTest extends LakeTest {
             alteration.document("id", "The number").commit();
         } else if (result instanceof Merge merge) {
             merge.whenNotMatched().insert().run();
+        } else if (result instanceof StreamWriter.Builder stream) {
+            stream.open().close();
+        } else if (result instanceof ChangeFollower follower) {
+            follower.next(Duration.ZERO);
         } else if (result instanceof LakeLoad load) {
             load.from(folder.resolve("absent.csv")).run();
         } else if (result instanceof TableWrites writes && !(result instanceof LakeTable)) {

@@ -32,6 +32,7 @@ class ArchitectureTest {
             "write",
             "change",
             "feed",
+            "stream",
             "evolve",
             "refs",
             "inspect",

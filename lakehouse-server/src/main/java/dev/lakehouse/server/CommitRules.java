@@ -1,5 +1,6 @@
 package dev.lakehouse.server;
 
+import dev.lakehouse.core.commit.Mark;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.access.Guard;
@@ -135,7 +136,7 @@ record CommitRules(Served lake, Guard guard) {
     }
 
     private static boolean comesWithWrites(String property) {
-        return property.startsWith(WriteId.PROPERTY_PREFIX)
+        return Mark.isRecordedIn(property)
                 || property.equals(TableProperties.DEFAULT_NAME_MAPPING)
                 || property.equals(AddedFiles.LOG);
     }

@@ -15,10 +15,7 @@ final class IcebergAppend extends IcebergWrite {
 
     IcebergAppend(Job job) throws IOException {
         super(job);
-        this.records = job.dataset()
-                .rows()
-                .map(row -> GenericRecords.of(row, schema.asStruct()))
-                .toList();
+        this.records = records();
     }
 
     @Override

@@ -20,6 +20,7 @@ public final class IcebergWorker {
         Trial trial = switch (job.operation()) {
             case LOAD -> job.dataset() == Dataset.SMALL_FILES ? new IcebergCommits(job) : new IcebergAppend(job);
             case APPEND_RECORDS -> new IcebergAppend(job);
+            case STREAM -> new IcebergStream(job);
             case COMMIT, COMMIT_CONTENDED -> new IcebergCommits(job);
             case SCAN_RECORDS ->
                 IcebergReads.records(IcebergTables.open(job.table().location()));

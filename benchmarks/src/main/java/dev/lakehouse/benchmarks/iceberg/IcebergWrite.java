@@ -46,10 +46,18 @@ abstract class IcebergWrite implements Trial {
         return catalog.loadTable(TABLE);
     }
 
-    static DataFile write(Table table, List<Record> records) {
-        DataWriter<Record> writer = new GenericFileWriterFactory.Builder(table)
+    final List<Record> records() {
+        return job.dataset().rows().map(row -> GenericRecords.of(row, schema.asStruct())).toList();
+    }
+
+    static DataWriter<Record> newWriter(Table table) {
+        return new GenericFileWriterFactory.Builder(table)
                 .build()
                 .newDataWriter(OutputFileFactory.builderFor(table, 0, 0).build().newOutputFile(), table.spec(), null);
+    }
+
+    static DataFile write(Table table, List<Record> records) {
+        DataWriter<Record> writer = newWriter(table);
         try (writer) {
             writer.write(records);
         } catch (IOException e) {

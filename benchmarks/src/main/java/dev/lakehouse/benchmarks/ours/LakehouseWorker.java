@@ -1,5 +1,7 @@
 package dev.lakehouse.benchmarks.ours;
 
+import java.time.Duration;
+import dev.lakehouse.StreamWriter;
 import dev.lakehouse.Commit;
 import dev.lakehouse.Compute;
 import dev.lakehouse.LakeTable;
@@ -110,6 +112,10 @@ public final class LakehouseWorker {
                 List<?> records = data.rows().toList();
                 yield once(job, lake, table -> table.append(records));
             }
+            case STREAM -> {
+                List<?> records = data.rows().toList();
+                yield new LakehouseAppend(job, lake, (table, repetition) -> stream(table, records));
+            }
             case COMMIT, COMMIT_CONTENDED -> commits(job, lake);
             case COMMIT_HISTORY -> new CommitHistory(job, lake);
             case SCAN -> LakehouseReads.batches(lake.table(TABLE));
@@ -129,6 +135,15 @@ public final class LakehouseWorker {
     private static Trial once(Job job, Lakehouse lake, Function<LakeTable, Commit> append) {
         return new LakehouseAppend(
                 job, lake, (table, repetition) -> append.apply(table).insertedRows());
+    }
+
+    private static long stream(LakeTable table, List<?> records) {
+        try (StreamWriter writer = table.newStream("bench").commitEvery(Duration.ofSeconds(1)).open()) {
+            for (Object row : records) {
+                var unused = writer.write(row);
+            }
+        }
+        return table.scan().count();
     }
 
     private static Trial commits(Job job, Lakehouse lake) {

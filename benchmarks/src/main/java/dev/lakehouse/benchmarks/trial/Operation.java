@@ -1,5 +1,6 @@
 package dev.lakehouse.benchmarks.trial;
 
+import org.apache.spark.connect.proto.SQL;
 /** What a contestant can be asked to do. */
 public enum Operation {
     /** Writes the table that reads are timed on, once and by any means. */
@@ -7,6 +8,7 @@ public enum Operation {
     APPEND(Kind.WRITE),
     APPEND_ARROW(Kind.WRITE),
     APPEND_RECORDS(Kind.WRITE),
+    STREAM(Kind.WRITE),
     COMMIT(Kind.COMMITS),
     COMMIT_CONTENDED(Kind.COMMITS),
     COMMIT_HISTORY(Kind.COMMITS),

@@ -77,6 +77,12 @@ public final class BytesBuilder extends VectorBuilder {
     }
 
     @Override
+    public void truncate(int rows) {
+        super.truncate(rows);
+        length = offsets[rows];
+    }
+
+    @Override
     public long byteSize() {
         return (long) Integer.BYTES * size + length;
     }

@@ -24,6 +24,12 @@ public final class ListBuilder extends VectorBuilder {
     }
 
     @Override
+    public void truncate(int rows) {
+        super.truncate(rows);
+        elements.truncate(offsets[rows]);
+    }
+
+    @Override
     public long byteSize() {
         return (long) Integer.BYTES * size + elements.byteSize();
     }

@@ -30,6 +30,14 @@ public final class StructBuilder extends VectorBuilder {
     }
 
     @Override
+    public void truncate(int rows) {
+        super.truncate(rows);
+        for (VectorBuilder field : fields) {
+            field.truncate(rows);
+        }
+    }
+
+    @Override
     public long byteSize() {
         long bytes = 0;
         for (VectorBuilder field : fields) {

@@ -52,6 +52,12 @@ public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, St
         return built;
     }
 
+    /** Forgets all but the first rows, and whatever has been added towards the next. */
+    public void truncate(int rows) {
+        Arrays.fill(nulls, rows, size, false);
+        size = rows;
+    }
+
     /** Returns what {@link Vector#byteSize()} would. */
     public abstract long byteSize();
 

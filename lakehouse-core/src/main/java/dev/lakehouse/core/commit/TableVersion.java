@@ -168,8 +168,7 @@ public final class TableVersion {
 
     /** Returns the answer to a write that has been committed before, so that its rows need not be written again. */
     public Optional<Commit> replayOf(WriteOptions options) {
-        WriteId id = options.id();
-        return id != null && read(table -> id.isCommitted(table.properties()))
+        return !options.marks().isEmpty() && read(table -> options.isCommitted(table.properties()))
                 ? Optional.of(Write.replay(metadata, options))
                 : Optional.empty();
     }

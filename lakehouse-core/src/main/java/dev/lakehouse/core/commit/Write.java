@@ -84,13 +84,12 @@ public record Write(
         List<ContentFile<?>> added = new ArrayList<>();
         List<ContentFile<?>> removed = new ArrayList<>();
         for (Write write : writes) {
-            WriteId id = write.options.id();
-            if (id == null || !id.isCommitted(properties)) {
+            if (!write.options.isCommitted(properties)) {
                 removed.addAll(write.begin(draft));
                 write.files().forEach(added::add);
                 fresh.add(write);
-                if (id != null) {
-                    recorded.putAll(id.record(properties));
+                for (Mark mark : write.options.marks()) {
+                    recorded.putAll(mark.record(properties));
                     properties.putAll(recorded);
                 }
             }

@@ -2,7 +2,6 @@ package dev.lakehouse.core.commit;
 
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.column.Display;
-import dev.lakehouse.core.column.Utf8;
 import java.util.Map;
 import java.util.OptionalLong;
 
@@ -10,23 +9,16 @@ import java.util.OptionalLong;
  * Names one write of one writer, so that it is committed once however often it is sent. A writer's committed sequences
  * are a table property, which changes in the same commit as the rows and outlives the snapshots.
  */
-public record WriteId(String writer, long sequence) {
-    public static final String PROPERTY_PREFIX = "lakehouse.writer.";
+public record WriteId(String writer, long sequence) implements Mark {
+    static final String PROPERTY_PREFIX = "lakehouse.writer.";
     private static final int MAX_WRITER_LENGTH = 200;
 
     /** Checks the values. */
     public WriteId {
-        if (writer.isBlank() || writer.length() > MAX_WRITER_LENGTH || Utf8.encode(writer) == null) {
-            throw new InvalidInputException("The writer id " + Display.brief(writer) + " must be text of 1 to "
-                    + MAX_WRITER_LENGTH + " characters.");
-        } else if (sequence < 0) {
+        Mark.checkText("The writer id", writer, MAX_WRITER_LENGTH);
+        if (sequence < 0) {
             throw new InvalidInputException("The sequence number is " + sequence + ", and cannot be negative.");
         }
-    }
-
-    /** Tells whether a table property holds a writer's sequences. */
-    public static boolean isRecordedIn(String property) {
-        return property.startsWith(PROPERTY_PREFIX);
     }
 
     public static OptionalLong lastSequence(String writer, Map<String, String> properties) {
@@ -34,7 +26,8 @@ public record WriteId(String writer, long sequence) {
     }
 
     /** Throws if that can no longer be told. */
-    boolean isCommitted(Map<String, String> properties) {
+    @Override
+    public boolean isCommitted(Map<String, String> properties) {
         Sequences committed = sequences(writer, properties);
         if (committed.isForgotten(sequence)) {
             throw new InvalidInputException(
@@ -45,8 +38,8 @@ public record WriteId(String writer, long sequence) {
         return committed.contains(sequence);
     }
 
-    /** Returns the property that says that this write is committed too. */
-    Map<String, String> record(Map<String, String> properties) {
+    @Override
+    public Map<String, String> record(Map<String, String> properties) {
         Sequences committed = sequences(writer, properties);
         committed.add(sequence);
         return Map.of(PROPERTY_PREFIX + writer, committed.toString());

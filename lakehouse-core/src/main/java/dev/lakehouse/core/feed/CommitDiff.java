@@ -12,6 +12,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the rows that are live in a snapshot and not in its parent, and the other way round. */
 final class CommitDiff {
@@ -33,7 +34,10 @@ final class CommitDiff {
         if (DataOperations.REPLACE.equals(commit.operation())) {
             return () -> null;
         }
-        Snapshot parent = commit.parentId() == null ? null : table.metadata().snapshot(commit.parentId());
+        return between(commit.parentId() == null ? null : table.metadata().snapshot(commit.parentId()), commit);
+    }
+
+    Cursor<Change> between(@Nullable Snapshot parent, Snapshot commit) {
         List<FileTask> before = reader.planDiffering(parent, commit);
         List<FileTask> after = reader.planDiffering(commit, parent);
         List<FileTask> gone = LiveRows.onlyIn(reader, before, after);

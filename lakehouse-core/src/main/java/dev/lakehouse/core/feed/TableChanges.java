@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeChanges;
 import dev.lakehouse.NotFoundException;
+import dev.lakehouse.Rows;
 import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.column.SupportedTypes;
@@ -51,46 +52,58 @@ public final class TableChanges extends BatchRows implements LakeChanges {
     private final Version end;
     private final List<String> key;
 
+    /** Whether the end is taken for the only commit, and so inserts all its rows. */
+    private final boolean whole;
+
     public TableChanges(TableScan.Source source) {
-        this(source, null, new Version.Current(), List.of());
+        this(source, null, new Version.Current(), List.of(), false);
     }
 
-    private TableChanges(TableScan.Source source, @Nullable Version start, Version end, List<String> key) {
+    /** Returns the rows of a snapshot, as changes to an empty table. */
+    public static Rows allOf(TableScan.Source source, long snapshotId) {
+        return new TableChanges(source, null, new Version.AtSnapshot(snapshotId), List.of(), true);
+    }
+
+    private TableChanges(
+            TableScan.Source source, @Nullable Version start, Version end, List<String> key, boolean whole) {
         super(source.rows());
         this.source = source;
         this.start = start;
         this.end = end;
         this.key = key;
+        this.whole = whole;
     }
 
     @Override
     public LakeChanges after(long snapshotId) {
-        return new TableChanges(source, snapshotId == UNWRITTEN ? null : new Version.AtSnapshot(snapshotId), end, key);
+        return new TableChanges(
+                source, snapshotId == UNWRITTEN ? null : new Version.AtSnapshot(snapshotId), end, key, whole);
     }
 
     @Override
     public LakeChanges after(Instant time) {
-        return new TableChanges(source, new Version.AsOf(requireNonNull(time, "time")), end, key);
+        return new TableChanges(source, new Version.AsOf(requireNonNull(time, "time")), end, key, whole);
     }
 
     @Override
     public LakeChanges upTo(long snapshotId) {
-        return new TableChanges(source, start, new Version.AtSnapshot(snapshotId), key);
+        return new TableChanges(source, start, new Version.AtSnapshot(snapshotId), key, whole);
     }
 
     @Override
     public LakeChanges upTo(Instant time) {
-        return new TableChanges(source, start, new Version.AsOf(requireNonNull(time, "time")), key);
+        return new TableChanges(source, start, new Version.AsOf(requireNonNull(time, "time")), key, whole);
     }
 
     @Override
     public LakeChanges upToRef(String branchOrTag) {
-        return new TableChanges(source, start, new Version.AtRef(requireNonNull(branchOrTag, "branchOrTag")), key);
+        return new TableChanges(
+                source, start, new Version.AtRef(requireNonNull(branchOrTag, "branchOrTag")), key, whole);
     }
 
     @Override
     public LakeChanges key(String... columns) {
-        return new TableChanges(source, start, end, List.of(columns));
+        return new TableChanges(source, start, end, List.of(columns), whole);
     }
 
     @Override
@@ -121,7 +134,7 @@ public final class TableChanges extends BatchRows implements LakeChanges {
         table.read(metadata -> List.of(metadata.refs(), metadata.currentSchemaId()));
         Version.Pinned last = pinEnd(table);
         SupportedTypes.check(last.schema().columns());
-        List<Snapshot> commits = commits(table, last.snapshot());
+        List<Snapshot> commits = whole ? List.of(requireNonNull(last.snapshot())) : commits(table, last.snapshot());
         Schema schema = last.schema();
         Schema output = output(schema);
         CommitDiff diff = new CommitDiff(source.reads(), table, schema, TableKeys.columns(schema, key));
@@ -129,7 +142,9 @@ public final class TableChanges extends BatchRows implements LakeChanges {
                 output,
                 OptionalLong.empty(),
                 Cursor.over(() -> IntStream.range(0, commits.size()).iterator())
-                        .flatMap(ordinal -> diff.of(commits.get(ordinal))
+                        .flatMap(ordinal -> (whole
+                                        ? diff.between(null, commits.get(ordinal))
+                                        : diff.of(commits.get(ordinal)))
                                 .map(change -> label(change, output, ordinal, commits.get(ordinal)))));
     }
 

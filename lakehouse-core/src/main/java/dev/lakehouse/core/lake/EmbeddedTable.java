@@ -2,17 +2,20 @@ package dev.lakehouse.core.lake;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lakehouse.ChangeFollower;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeChanges;
 import dev.lakehouse.LakeScan;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.MetadataVersion;
 import dev.lakehouse.Securable;
+import dev.lakehouse.StreamWriter;
 import dev.lakehouse.TableAlteration;
 import dev.lakehouse.TableMaintenance;
 import dev.lakehouse.TableRefs;
 import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.column.TableKeys;
+import dev.lakehouse.core.commit.Advance;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Transaction;
 import dev.lakehouse.core.commit.WriteId;
@@ -25,6 +28,8 @@ import dev.lakehouse.core.maintenance.policy.Policies;
 import dev.lakehouse.core.read.TableScan;
 import dev.lakehouse.core.refs.Refs;
 import dev.lakehouse.core.refs.Restore;
+import dev.lakehouse.core.stream.Follower;
+import dev.lakehouse.core.stream.StreamSettings;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +45,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link LakeTable} of this library. It holds a name and only delegates. */
 final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
@@ -164,6 +170,23 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
     @Override
     public OptionalLong lastSequence(String writerId) {
         return latest().read(table -> WriteId.lastSequence(writerId, table.properties()));
+    }
+
+    @Override
+    public Optional<String> position(String source) {
+        return latest().read(table -> Advance.positionIn(source, table.properties()));
+    }
+
+    @Override
+    public StreamWriter.Builder newStream(String source) {
+        checkOutsideTransaction("newStream(...)");
+        return new StreamSettings(source, parts.writes(), () -> writable(Act.APPEND));
+    }
+
+    @Override
+    public ChangeFollower follow(@Nullable String position) {
+        checkOutsideTransaction("follow(...)");
+        return new Follower(source(Act.SCAN), () -> parts.tables().latest(name), position);
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.lakehouse.core.change.MergeBuilder;
 import dev.lakehouse.core.change.MergeRows;
 import dev.lakehouse.core.change.Overwrite;
 import dev.lakehouse.core.change.Update;
+import dev.lakehouse.core.commit.Advance;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Write;
 import dev.lakehouse.core.commit.WriteId;
@@ -25,6 +26,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link TableWrites} of this library. It only delegates. */
 class EmbeddedWrites implements TableWrites {
@@ -42,17 +44,21 @@ class EmbeddedWrites implements TableWrites {
 
     @Override
     public final TableWrites once(String writerId, long sequence) {
-        return new EmbeddedWrites(
-                parts,
-                versions,
-                new WriteOptions(options.branch(), new WriteId(writerId, sequence), null),
-                addsColumns);
+        return new EmbeddedWrites(parts, versions, options.with(new WriteId(writerId, sequence)), addsColumns);
+    }
+
+    @Override
+    public final TableWrites advancing(String source, @Nullable String from, String to) {
+        return new EmbeddedWrites(parts, versions, options.with(new Advance(source, from, to)), addsColumns);
     }
 
     @Override
     public final TableWrites toBranch(String branch) {
         return new EmbeddedWrites(
-                parts, versions, new WriteOptions(requireNonNull(branch, "branch"), options.id(), null), addsColumns);
+                parts,
+                versions,
+                new WriteOptions(requireNonNull(branch, "branch"), options.marks(), null),
+                addsColumns);
     }
 
     @Override
@@ -179,7 +185,7 @@ class EmbeddedWrites implements TableWrites {
                                     addsColumns
                                             ? new WriteOptions(
                                                     options.branch(),
-                                                    options.id(),
+                                                    options.marks(),
                                                     source.columns(table.metadata()
                                                             .schema()
                                                             .asStruct()))

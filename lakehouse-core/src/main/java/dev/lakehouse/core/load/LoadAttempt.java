@@ -109,7 +109,7 @@ final class LoadAttempt {
         Names old = exists ? Names.of(table.metadata().schema().asStruct()) : new Names(List.of());
         WriteOptions options = new WriteOptions(
                 SnapshotRef.MAIN_BRANCH,
-                null,
+                List.of(),
                 exists && settings.addsColumns ? common.get().asStruct() : null);
         Target target = new Target(load.writes(), table.with(options), options);
         if (input instanceof TextInput) {

@@ -41,9 +41,11 @@ public final class Mappers {
     }
 
     public BatchSource toBatches(Schema schema, Iterable<?> objects) {
-        return converters
-                .get(schema.asStruct(), struct -> new ObjectBatches(schema, workers))
-                .of(objects);
+        return converter(schema).of(objects);
+    }
+
+    public ObjectBatches converter(Schema schema) {
+        return converters.get(schema.asStruct(), struct -> new ObjectBatches(schema, workers));
     }
 
     /** Checks values against a column, and returns them as one. */

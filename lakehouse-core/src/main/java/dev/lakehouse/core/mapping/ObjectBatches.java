@@ -66,6 +66,27 @@ public final class ObjectBatches {
         return new BatchSource(schema, count, new Converter(objects.iterator(), 0, new ArrayDeque<>()));
     }
 
+    /** Adds one row to a batch, which stays as it was if the row is refused. */
+    public void addOrRefuse(StructBuilder batch, @Nullable Object object) {
+        int size = batch.size();
+        try {
+            add(batch, object);
+        } catch (RuntimeException | Error e) {
+            batch.truncate(size);
+            if (e instanceof Misfit misfit) {
+                throw new InvalidInputException(misfit.describe("This row"));
+            }
+            throw e;
+        }
+    }
+
+    private void add(StructBuilder batch, @Nullable Object object) {
+        if (object == null) {
+            throw Misfit.because("", "the row itself is null");
+        }
+        rows.addPresent(batch, object);
+    }
+
     private final class Converter implements Cursor<StructVector> {
         private final Iterator<?> objects;
         private final long maxBytes = BatchSource.batchBytes(workers);
@@ -88,7 +109,12 @@ public final class ObjectBatches {
             StructBuilder batch =
                     Objects.requireNonNullElseGet(builders.poll(), () -> new StructBuilder(schema.asStruct()));
             for (int nextCheck = 1; batch.size() < BatchSource.BATCH_ROWS && objects.hasNext(); ) {
-                add(batch, objects.next());
+                Object object = objects.next();
+                try {
+                    add(batch, object);
+                } catch (Misfit misfit) {
+                    throw new InvalidInputException(misfit.at(batch.size()).describeInRow(rowsBefore));
+                }
                 if (batch.size() == nextCheck) {
                     Cancellation.check();
                     if (batch.byteSize() >= maxBytes) {
@@ -101,17 +127,6 @@ public final class ObjectBatches {
             StructVector built = batch.build();
             builders.add(batch);
             return built;
-        }
-
-        private void add(StructBuilder batch, @Nullable Object object) {
-            try {
-                if (object == null) {
-                    throw Misfit.because("", "the row itself is null");
-                }
-                rows.addPresent(batch, object);
-            } catch (Misfit misfit) {
-                throw new InvalidInputException(misfit.at(batch.size()).describeInRow(rowsBefore));
-            }
         }
     }
 }

@@ -3,10 +3,10 @@ package dev.lakehouse.core.refs;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.core.commit.AddedFiles;
+import dev.lakehouse.core.commit.Mark;
 import dev.lakehouse.core.commit.Revision;
 import dev.lakehouse.core.commit.SnapshotFiles;
 import dev.lakehouse.core.commit.TableVersion;
-import dev.lakehouse.core.commit.WriteId;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.ReadAhead;
@@ -130,9 +130,9 @@ public final class Restore {
         Set<String> kept = AddedFiles.propertiesToKeep(old.properties(), now.properties());
         Map<String, String> changed = new HashMap<>(old.properties());
         changed.entrySet().removeAll(now.properties().entrySet());
-        changed.keySet().removeIf(key -> WriteId.isRecordedIn(key) || kept.contains(key));
+        changed.keySet().removeIf(key -> Mark.isRecordedIn(key) || kept.contains(key));
         Set<String> added = new HashSet<>(now.properties().keySet());
-        added.removeIf(key -> old.properties().containsKey(key) || WriteId.isRecordedIn(key) || kept.contains(key));
+        added.removeIf(key -> old.properties().containsKey(key) || Mark.isRecordedIn(key) || kept.contains(key));
         next.removeProperties(added).setProperties(changed);
     }
 }

@@ -4,6 +4,7 @@ import dev.lakehouse.Lakehouse;
 import dev.lakehouse.TableWrites;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.WriteOptions;
+import java.util.List;
 
 /** A branch that a statement writes. */
 public record Branch(TableVersion table, String name) {
@@ -12,6 +13,6 @@ public record Branch(TableVersion table, String name) {
     }
 
     public WriteOptions options() {
-        return new WriteOptions(name, null, null);
+        return new WriteOptions(name, List.of(), null);
     }
 }
