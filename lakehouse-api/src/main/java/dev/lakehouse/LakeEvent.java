@@ -15,6 +15,9 @@ public sealed interface LakeEvent {
      */
     record Committed(String table, List<Snapshot> snapshots, Duration duration) implements LakeEvent {}
 
+    /** A {@linkplain TableQuality#check check} has found that a table breaks one of its rules. */
+    record CheckFailed(String table, String rule, String detail) implements LakeEvent {}
+
     /** Another writer has got in first, and an attempt to commit is lost. */
     record CommitContended(String table) implements LakeEvent {}
 

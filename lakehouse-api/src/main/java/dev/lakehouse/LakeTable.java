@@ -89,6 +89,9 @@ public interface LakeTable extends TableWrites {
     /** Returns compaction, expiry and the other upkeep of the table. */
     TableMaintenance maintenance();
 
+    /** Returns the rules about the table's rows. */
+    TableQuality quality();
+
     /** Returns the versions of the metadata that the table remembers, oldest first. The last is the current one. */
     List<MetadataVersion> metadataVersions();
 

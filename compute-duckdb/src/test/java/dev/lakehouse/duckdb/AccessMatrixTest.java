@@ -1,5 +1,7 @@
 package dev.lakehouse.duckdb;
 
+import dev.lakehouse.QualityRule;
+import dev.lakehouse.TableQuality;
 import dev.lakehouse.ChangeFollower;
 import dev.lakehouse.StreamWriter;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -56,6 +58,7 @@ class AccessMatrixTest extends LakeTest {
             TableRefs.class, lake -> lake.table(ORDERS).refs(),
             TableInspection.class, lake -> lake.table(ORDERS).inspect(),
             TableMaintenance.class, lake -> lake.table(ORDERS).maintenance(),
+            TableQuality.class, lake -> lake.table(ORDERS).quality(),
             Governance.class, Lakehouse::governance,
             Jobs.class, Lakehouse::jobs,
             Deployment.class, Lakehouse::deployment);
@@ -73,7 +76,7 @@ class AccessMatrixTest extends LakeTest {
             Lakehouse DEVELOPS load newLoad
             Lakehouse ADMIN registerTable as=admin iceberg check
             LakeTable SEES name schema key spec sortOrder location metadataLocation properties snapshots currentSnapshot
-            LakeTable SEES metadataVersions lastSequence position refs inspect maintenance
+            LakeTable SEES metadataVersions lastSequence position refs inspect maintenance quality
             LakeTable READS scan changes follow=1
             LakeTable WRITES append delete truncate update overwrite once advancing toBranch transaction newStream
             LakeTable MERGES upsert merge overwritePartitions
@@ -93,6 +96,9 @@ class AccessMatrixTest extends LakeTest {
             TableMaintenance ALTERS setPolicy removePolicy
             TableMaintenance DEVELOPS addFiles=$ retain erase copyTo=$
             TableMaintenance DROPS purge
+            TableQuality SEES rules
+            TableQuality INSPECTS check counts
+            TableQuality ALTERS set remove
             Governance ANYONE rules search
             Governance READS suggestTags
             Governance GOVERNS add remove
@@ -178,6 +184,8 @@ class AccessMatrixTest extends LakeTest {
             return type == String.class ? text : new String[] {text};
         } else if (type == Rule[].class) {
             return new Rule[] {new Rule.Tag(ORDERS, "customer", "pii")};
+        } else if (type == QualityRule[].class) {
+ return new QualityRule[] {QualityRule.unique("once", "id")};
         } else if (type == Path[].class) {
             return new Path[] {folder.resolve("absent.csv")};
         } else if (type.isArray()) {

@@ -1,5 +1,7 @@
 package dev.lakehouse.duckdb;
 
+import dev.lakehouse.LakeTable;
+import dev.lakehouse.QualityRule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakehouse.Commit;
@@ -184,5 +186,18 @@ when matched then update set n = 2""");
         assertThat(changed("merge into a.t using range(9) s(id) on s.id = t.id when matched then do nothing"))
                 .containsExactly(0L, 0L, 0L);
         refusal("update a.t set n = 0 where step = 0").hasMessageContaining("step");
+    }
+
+    @Test
+    void aStatementLeavesTheRowsWhoseNewValuesAreDropped() {
+        lake.sql("create table shop.stock as select id, id as n from range(30000) t(id)");
+        LakeTable stock = lake.table("shop.stock");
+        stock.quality().set(QualityRule.expect("enough", "n >= 0").orDrop());
+
+        lake.sql("update shop.stock set n = case when id % 3 = 0 then -1 else n + 1 end");
+        lake.sql("merge into shop.stock t using (values (-1), (30000)) s(id) on t.id = s.id when not matched then insert values (s.id, s.id)");
+
+        assertThat(lake.sql("select count(*) from shop.stock where n = case when id % 3 = 0 then id else id + 1 end").list(Long.class)).containsExactly(30_001L);
+        assertThat(stock.scan().count()).isEqualTo(30_001);
     }
 }

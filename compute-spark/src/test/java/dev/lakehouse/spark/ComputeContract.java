@@ -1,5 +1,6 @@
 package dev.lakehouse.spark;
 
+import dev.lakehouse.QualityRule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -429,6 +430,14 @@ abstract class ComputeContract {
         assertThatThrownBy(() -> lake.sql(statement).list()).isInstanceOf(InvalidInputException.class);
 
         assertThat(head(orders)).isEqualTo(before);
+    }
+
+    @Test
+    void anInsertMeetsTheTablesExpectations() {
+        orders.quality().set(QualityRule.expect("small", "id < 13").orDrop());
+
+        assertThat(counts("insert into sales.orders (id) select id + 10 from sales.orders")).containsExactly(2L, 0L, 0L);
+        assertThat(counts("delete from sales.orders where id % 10 = 1")).containsExactly(0L, 0L, 2L);
     }
 
     @Test

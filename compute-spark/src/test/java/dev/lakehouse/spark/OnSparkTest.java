@@ -1,5 +1,6 @@
 package dev.lakehouse.spark;
 
+import dev.lakehouse.QualityRule;
 import static dev.lakehouse.spark.ComputeContract.ids;
 import static dev.lakehouse.spark.ComputeContract.order;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -221,6 +222,13 @@ class OnSparkTest {
                 .hasMessageContaining("another engine");
         assertThatThrownBy(() -> lake.sql("select * from sales.planted").list())
                 .hasMessageContaining("may not use REFLECT");
+    }
+
+    @Test
+    void aChangeThatSparkWouldWriteUnscreenedIsRefused() {
+        orders.quality().set(QualityRule.expect("positive", "total > 0"));
+
+        assertThatThrownBy(() -> lake.sql("update sales.orders set total = 0")).isInstanceOf(UnsupportedFeatureException.class).hasMessageContaining("expectations");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.lakehouse.spark.sql;
 
+import dev.lakehouse.core.write.Expectations;
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.Commit;
 import dev.lakehouse.core.commit.StaleRead;
 import dev.lakehouse.core.commit.TableVersion;
@@ -45,6 +47,9 @@ record SparkChange(SparkEngine engine, RowChange change) {
     }
 
     private Commit attempt(TableVersion table) {
+        if (!Expectations.of(table).isEmpty() && change.clauses().stream().anyMatch(clause -> !clause.values().isEmpty())) {
+            throw new UnsupportedFeatureException("Spark cannot apply the expectations of " + table.name() + ". Use the table's update(...) or merge(...), which take the rows of a query too.");
+        }
         Catalog names = new Catalog(engine.host());
         names.pin(table);
         Access access = engine.access(names, Namespace.empty());

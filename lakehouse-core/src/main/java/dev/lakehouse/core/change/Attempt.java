@@ -6,6 +6,7 @@ import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.column.StructVector;
 import dev.lakehouse.core.column.SupportedTypes;
 import dev.lakehouse.core.commit.NewFiles;
+import dev.lakehouse.core.commit.Screened;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Write;
 import dev.lakehouse.core.filter.Condition;
@@ -14,6 +15,7 @@ import dev.lakehouse.core.read.FileTask;
 import dev.lakehouse.core.read.TableReader;
 import dev.lakehouse.core.storage.PendingSyncs;
 import dev.lakehouse.core.write.DeleteWriter;
+import dev.lakehouse.core.write.Screen;
 import dev.lakehouse.core.write.TableWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,6 +53,7 @@ final class Attempt {
     private final TableReader reader;
     private final List<FileTask> files;
     private final boolean mergesOnRead;
+    private final Screen screen;
 
     /** By the number of their file, the live rows that are to go. */
     private final Map<Integer, RoaringBitmap> marks = new TreeMap<>();
@@ -78,6 +81,7 @@ final class Attempt {
         this.table = table;
         this.selection = selection;
         this.mergesOnRead = RowLevelModes.mergesOnRead(table.metadata(), modeProperty);
+        this.screen = new Screen(call.writes(), table);
         this.reader = new TableReader(call.reads(), table, schema());
         this.files = selection.apply(new View(reader, call.options().head(table.metadata())));
     }
@@ -128,14 +132,23 @@ final class Attempt {
         deleted += mark(rows, number -> number);
     }
 
-    /** Notes that rows that {@link #read} gave are being written anew. */
-    void replace(StructVector rows) {
-        updated += mark(rows, number -> number);
+    /**
+     * Returns those of some new rows that may be written.
+     *
+     * @param replaced where the row is that each takes the place of, or null if they are inserted. It stays if its successor may not be written
+     */
+    StructVector admit(@Nullable StructVector replaced, StructVector made) {
+        int[] admitted = screen.admitted(made);
+        if (replaced == null) {
+            inserted += admitted.length;
+        } else {
+            updated += mark(Screen.take(replaced, admitted), number -> number);
+        }
+        return Screen.take(made, admitted);
     }
 
-    /** Notes that the rows at some places, which are in order, are being written anew, and reads them. */
-    Cursor<StructVector> replaceAndRead(StructVector places, List<NestedField> columns) {
-        replace(places);
+    /** Reads the rows at some places, which are in order. */
+    Cursor<StructVector> readAt(StructVector places, List<NestedField> columns) {
         SupportedTypes.check(columns);
         List<FileTask> chosen = new ArrayList<>();
         byFile(places).forEach((number, positions) -> {
@@ -145,10 +158,6 @@ final class Attempt {
                     .without(RoaringBitmap.flip(positions, 0, file.file().recordCount())));
         });
         return reader.read(chosen, located(columns, true));
-    }
-
-    void insert(long rowCount) {
-        inserted += rowCount;
     }
 
     private int mark(StructVector rows, IntUnaryOperator fileNumbers) {
@@ -187,10 +196,13 @@ final class Attempt {
     Write finish(Cursor<StructVector> newRows, Write.Kind kind, NewFiles given) {
         PendingSyncs syncs = new PendingSyncs(table.io(), call.writes().workers());
         List<ContentFile<?>> written = new ArrayList<>();
-        try (Cursor<StructVector> rows = newRows.then(this::survivors)) {
+        Screened screened;
+        try (screen;
+                Cursor<StructVector> rows = screen.toEnd(newRows).then(this::survivors)) {
             written.addAll(TableWriter.write(
                     call.writes(), table, TableWriter.withLineage(table.metadata()), syncs.io(), rows));
             written.addAll(DeleteWriter.write(call.writes(), table, syncs.io(), deadRows()));
+            screened = screen.finish();
         } catch (RuntimeException e) {
             new NewFiles(schema(), written, syncs).delete();
             throw e;
@@ -199,7 +211,7 @@ final class Attempt {
                 call.options(),
                 kind,
                 given,
-                new NewFiles(schema(), written, syncs),
+                new NewFiles(schema(), written, syncs, screened),
                 this::removals,
                 new Write.Counts(inserted + given.rowCount(), updated, deleted));
     }

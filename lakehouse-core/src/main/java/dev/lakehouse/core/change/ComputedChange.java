@@ -136,12 +136,16 @@ public final class ComputedChange {
             if (own.size() == 0) {
                 return () -> null;
             } else if (target == null) {
-                attempt.insert(own.size());
-                return Cursor.once(() -> values.apply(new Pairs(null, sources)));
+                return Cursor.once(() -> attempt.admit(null, values.apply(new Pairs(null, sources))));
             }
             AtomicInteger done = new AtomicInteger();
-            return attempt.replaceAndRead(places(own), Sides.columnsOf(target, values.used()))
-                    .map(old -> values.apply(new Pairs(old, sources.slice(done.get(), done.addAndGet(old.size())))));
+            return attempt.readAt(places(own), Sides.columnsOf(target, values.used()))
+                    .map(old -> {
+                        int from = done.getAndAdd(old.size());
+                        return attempt.admit(
+                                places(own.slice(from, done.get())),
+                                values.apply(new Pairs(old, sources.slice(from, done.get()))));
+                    });
         };
     }
 

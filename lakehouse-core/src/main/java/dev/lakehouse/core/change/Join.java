@@ -195,12 +195,8 @@ final class Join {
     private void act(@Nullable NewValues values, Pairs rows, List<StructVector> made) {
         if (values == null) {
             attempt.delete(requireNonNull(rows.target()));
-            return;
-        } else if (rows.target() == null) {
-            attempt.insert(rows.size());
         } else {
-            attempt.replace(rows.target());
+            made.add(attempt.admit(rows.target(), values.apply(rows)));
         }
-        made.add(values.apply(rows));
     }
 }

@@ -26,10 +26,7 @@ public final class Update {
                     assignments);
             return attempt.finish(attempt.read(
                             attempt.located(Sides.columnsOf(attempt.schema().asStruct(), values.used()), true))
-                    .map(rows -> {
-                        attempt.replace(rows);
-                        return values.apply(new Pairs(rows, null));
-                    }));
+                    .map(rows -> attempt.admit(rows, values.apply(new Pairs(rows, null)))));
         });
     }
 }

@@ -1,5 +1,7 @@
 package dev.lakehouse.core.column;
 
+import dev.lakehouse.InvalidInputException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -7,11 +9,17 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Collections;
+import java.util.List;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** Converts between {@code java.time} and the counts that Iceberg stores. Nothing here uses the default time zone. */
 public final class Times {
+    /** Further back than any column reaches, and near enough for {@code java.time}. */
+    private static final Duration FOREVER = Duration.ofDays(365L * 10_000_000);
+
     private static final long MICROS_PER_SECOND = 1_000_000;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
 
@@ -78,6 +86,22 @@ public final class Times {
         // Borrowing a second keeps the product in range for the earliest counts.
         int borrow = instant.getEpochSecond() < 0 ? 1 : 0;
         return Math.addExact(Math.multiplyExact(instant.getEpochSecond() + borrow, unit), fraction - borrow * unit);
+    }
+
+    /** Refuses a column that is neither a date nor a timestamp. {@code use} starts the sentence that says so. */
+    public static void checkDated(NestedField column, String use) {
+        if (!isTemporal(column.type().typeId()) || column.type().typeId() == Type.TypeID.TIME) {
+            throw new InvalidInputException("Column '" + column.name() + "' is " + column.type() + ". " + use
+                    + " needs a date or a timestamp.");
+        }
+    }
+
+    /** Returns a moment that lies an age before another, as a value of such a column. One without a zone is in UTC. */
+    public static Object before(Type type, Instant now, Duration age) {
+        OffsetDateTime then = now.atOffset(ZoneOffset.UTC).minus(Collections.min(List.of(age, FOREVER)));
+        return type.typeId() == Type.TypeID.DATE
+                ? then.toLocalDate()
+                : hasZone(type) ? then.toInstant() : then.toLocalDateTime();
     }
 
     private static Instant toInstant(Object value) {

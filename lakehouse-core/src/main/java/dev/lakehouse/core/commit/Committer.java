@@ -1,5 +1,7 @@
 package dev.lakehouse.core.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakehouse.Commit;
 import dev.lakehouse.CommitConflictException;
 import dev.lakehouse.CommitUnknownException;
@@ -11,10 +13,14 @@ import dev.lakehouse.core.storage.PendingSyncs;
 import dev.lakehouse.spi.Store;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 
@@ -61,12 +67,38 @@ final class Committer {
      * @throws CommitUnknownException if the change may have been committed; any other error means that it was not
      */
     <T> T commit(String action, List<TableVersion> tables, Function<List<Draft>, T> change) {
+        return commit(action, tables, tables, change);
+    }
+
+    /** Commits a write, with what it has set aside. It takes no turn at those tables, since it may hold this one's already. */
+    Commit commit(String action, TableVersion table, Write write) {
+        Map<TableIdentifier, List<Screened.Aside>> asides = write.asides().stream()
+                .collect(Collectors.groupingBy(aside -> aside.table().name()));
+        List<TableVersion> tables = Stream.concat(
+                        Stream.of(table),
+                        asides.values().stream().map(some -> some.get(0).table()))
+                .toList();
+        return commit(action, tables, List.of(table), drafts -> {
+            Commit commit = Write.applyAll(List.of(write), drafts.get(0)).get(0);
+            for (int i = 1; i < tables.size() && !commit.replayed(); i++) {
+                Write.applyAll(
+                        requireNonNull(asides.get(tables.get(i).name())).stream()
+                                .map(Screened.Aside::write)
+                                .toList(),
+                        drafts.get(i));
+            }
+            return commit;
+        });
+    }
+
+    private <T> T commit(
+            String action, List<TableVersion> tables, List<TableVersion> turns, Function<List<Draft>, T> change) {
         Backoff backoff = new Backoff(action, tables);
         return Failures.translating(action, () -> {
             try (Precedence precedence = new Precedence(directory, tables)) {
                 while (true) {
                     try {
-                        return commits.take(tables, () -> {
+                        return commits.take(turns, () -> {
                             precedence.giveWay();
                             return precedence.attempt(() -> attempt(tables, change));
                         });
@@ -86,10 +118,7 @@ final class Committer {
         List<TableVersion> tables = List.of(table);
         Supplier<Commit> once = () -> attempt.apply(
                         table.at(Failures.translating(action, () -> directory.reload(table.name(), table.metadata()))))
-                .commit(write -> commit(
-                        action,
-                        tables,
-                        drafts -> Write.applyAll(List.of(write), drafts.get(0)).get(0)));
+                .commit(write -> commit(action, table, write));
         return changes.take(tables, () -> redoing(action, table, once, commits));
     }
 

@@ -33,10 +33,6 @@ public record FileChanges(
         return added.isEmpty() && removed.isEmpty();
     }
 
-    void commit(Draft draft, String branch) {
-        commit(draft, branch, Map.of());
-    }
-
     /**
      * Makes the snapshot. Iceberg's own checks for conflicts stay off: they prune by its expressions, and the caller has
      * compared the files themselves.

@@ -12,12 +12,17 @@ import org.apache.iceberg.types.CheckCompatibility;
  *
  * @param schema the one that they were written for
  */
-public record NewFiles(Schema schema, List<? extends ContentFile<?>> files, PendingSyncs syncs) {
+public record NewFiles(Schema schema, List<? extends ContentFile<?>> files, PendingSyncs syncs, Screened screened) {
+    public NewFiles(Schema schema, List<? extends ContentFile<?>> files, PendingSyncs syncs) {
+        this(schema, files, syncs, Screened.NOTHING);
+    }
+
     public long rowCount() {
         return files.stream().mapToLong(ContentFile::recordCount).sum();
     }
 
     public void delete() {
+        screened.delete();
         Leftovers.delete(
                 syncs.io(), files.stream().map(ContentFile::location).distinct().toList());
     }

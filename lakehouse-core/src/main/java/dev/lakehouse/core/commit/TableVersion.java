@@ -141,6 +141,11 @@ public final class TableVersion {
         return destination.change(this, action, attempt);
     }
 
+    /** Returns another table in the same hands, and in the same transaction if there is one. */
+    public TableVersion sibling(TableIdentifier other) {
+        return destination.sibling(other).by(author, Restriction.NONE);
+    }
+
     /** Returns this table at another version. */
     public TableVersion at(TableMetadata other) {
         return at(other, io);

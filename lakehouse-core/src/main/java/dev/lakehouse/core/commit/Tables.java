@@ -159,7 +159,15 @@ public final class Tables {
         }
 
         @Override
+        public TableVersion sibling(TableIdentifier name) {
+            return latest(name);
+        }
+
+        @Override
         public Commit append(TableVersion table, Write write) {
+            if (!write.asides().isEmpty()) {
+                return committer.commit("append to " + table.name(), table, write);
+            }
             return queues.get(
                             List.of(
                                     table.name(),

@@ -136,6 +136,11 @@ public final class Transaction {
         }
 
         @Override
+        public TableVersion sibling(TableIdentifier name) {
+            return version(name);
+        }
+
+        @Override
         public Commit append(TableVersion table, Write write) {
             return stage("append to " + table.name(), write);
         }
@@ -155,6 +160,9 @@ public final class Transaction {
                 Commit commit = stage(
                         action, draft -> Write.applyAll(List.of(write), draft).get(0));
                 writes.add(write);
+                if (!commit.replayed()) {
+                    write.asides().forEach(aside -> aside.table().append(aside.write()));
+                }
                 // The files carry the ids that this transaction gave out, and doing its changes again could give
                 // others.
                 if (!ids(working.current()).equals(ids(working.start()))) {

@@ -39,7 +39,7 @@ public record Write(
         Counts counts,
         long snapshotId) {
 
-    /** Only an append makes a snapshot when it has no rows. */
+    /** Only an append makes a snapshot when it was given no rows. */
     public enum Kind {
         APPEND,
         CHANGE,
@@ -97,7 +97,8 @@ public record Write(
         writes.stream()
                 .filter(fresh::contains)
                 .findFirst()
-                .ifPresent(first -> first.addSnapshot(added, removed, draft));
+                .ifPresent(first -> first.addSnapshot(
+                        added, removed, Screened.summaryOf(fresh.stream().flatMap(Write::screened)), draft));
         if (!recorded.isEmpty()) {
             draft.update(next -> next.setProperties(recorded));
         }
@@ -130,15 +131,25 @@ public record Write(
         }
     }
 
-    private void addSnapshot(List<ContentFile<?>> added, List<ContentFile<?>> removed, Draft draft) {
+    private void addSnapshot(
+            List<ContentFile<?>> added, List<ContentFile<?>> removed, Map<String, String> summary, Draft draft) {
         FileChanges changes = new FileChanges(
                 added,
                 removed,
                 kind == Kind.PARTITION_OVERWRITE && derived.files().isEmpty());
-        if (kind == Kind.APPEND || !changes.isEmpty()) {
+        if (kind == Kind.APPEND || !changes.isEmpty() || !summary.isEmpty()) {
             draft.reserveSnapshotId(snapshotId);
-            changes.commit(draft, options.branch());
+            changes.commit(draft, options.branch(), summary);
         }
+    }
+
+    private Stream<Screened> screened() {
+        return Stream.of(given.screened(), derived.screened());
+    }
+
+    /** Returns the appends to other tables that are committed with this write. */
+    List<Screened.Aside> asides() {
+        return screened().flatMap(found -> found.asides().stream()).toList();
     }
 
     private Stream<ContentFile<?>> files() {

@@ -3,6 +3,7 @@ package dev.lakehouse.core.evolve;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.commit.Revision;
 import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.rule.StoredRule;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,13 @@ final class ColumnUses {
                         "Column '" + dropped.get(field.sourceId())
                                 + "' cannot be dropped while the table is sorted by it. Call sortBy(...) without it in the same alteration.");
             }
+        }
+        for (StoredRule rule : StoredRule.all(table.properties())) {
+            rule.columnIds().stream().filter(dropped::containsKey).findFirst().ifPresent(id -> {
+                throw new InvalidInputException(
+                        "Column '" + dropped.get(id) + "' cannot be dropped while the quality rule '" + rule.name()
+                                + "' uses it. Remove that first.");
+            });
         }
         if (!dropped.isEmpty()) {
             checkEqualityDeletes(revision.version(), dropped);

@@ -12,6 +12,7 @@ import dev.lakehouse.Securable;
 import dev.lakehouse.StreamWriter;
 import dev.lakehouse.TableAlteration;
 import dev.lakehouse.TableMaintenance;
+import dev.lakehouse.TableQuality;
 import dev.lakehouse.TableRefs;
 import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.column.TableKeys;
@@ -25,6 +26,7 @@ import dev.lakehouse.core.evolve.TableChecks;
 import dev.lakehouse.core.feed.TableChanges;
 import dev.lakehouse.core.inspect.Inspection;
 import dev.lakehouse.core.maintenance.policy.Policies;
+import dev.lakehouse.core.quality.Quality;
 import dev.lakehouse.core.read.TableScan;
 import dev.lakehouse.core.refs.Refs;
 import dev.lakehouse.core.refs.Restore;
@@ -224,6 +226,12 @@ final class EmbeddedTable extends EmbeddedWrites implements LakeTable {
     public TableMaintenance maintenance() {
         checkOutsideTransaction("maintenance()");
         return new EmbeddedMaintenance(parts, name);
+    }
+
+    @Override
+    public TableQuality quality() {
+        checkOutsideTransaction("quality()");
+        return new Quality(this::latest, this::alterable, source(Act.INSPECT), parts.tables(), parts.guard());
     }
 
     @Override

@@ -43,6 +43,10 @@ public final class FieldFilters {
                 : new Filter.Not(Filter.all());
     }
 
+    public static List<Integer> idsIn(Filter filter) {
+        return namesIn(filter).stream().map(FieldFilters::idIn).toList();
+    }
+
     private static Set<String> namesIn(Filter filter) {
         Set<String> names = new LinkedHashSet<>();
         renamed(filter, name -> {
@@ -52,7 +56,7 @@ public final class FieldFilters {
         return names;
     }
 
-    static Condition bind(Filter filter, List<Schema> schemas) {
+    public static Condition bind(Filter filter, List<Schema> schemas) {
         Set<String> names = namesIn(filter);
         List<NestedField> fields = names.stream()
                 .flatMap(name -> holding(idIn(name), schemas).stream()

@@ -10,6 +10,9 @@ import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.ProgressMeter;
 import dev.lakehouse.core.storage.PendingSyncs;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 
 /** The table that a call writes, as it stood when the call began, with any columns that the call adds. */
@@ -28,14 +31,19 @@ public record Target(WriteContext context, TableVersion table, WriteOptions opti
     /** Writes batches that have the table's schema, and commits nothing. */
     public NewFiles write(String verb, BatchSource source) {
         PendingSyncs syncs = new PendingSyncs(table.io(), context.workers());
-        try (Cursor<StructVector> batches = read(verb, source)) {
-            return new NewFiles(schema(), TableWriter.write(context, table, schema(), syncs.io(), batches), syncs);
+        try (Cursor<StructVector> batches = read(verb, source);
+                Screen screen = new Screen(context, table)) {
+            return new NewFiles(
+                    schema(),
+                    TableWriter.write(context, table, schema(), syncs.io(), screen.sift(batches)),
+                    syncs,
+                    screen.finish());
         }
     }
 
-    /** Writes a user's rows, or has the cluster that computes them do so, and commits nothing. */
+    /** Writes a user's rows, and commits nothing. A cluster that computes them does so itself, unless they have to be screened. */
     public NewFiles write(String verb, Source rows) {
-        return rows.writeRemotely(table)
+        return (Expectations.of(table).isEmpty() ? rows.writeRemotely(table) : Optional.<List<DataFile>>empty())
                 .map(files -> new NewFiles(schema(), files, PendingSyncs.none(table.io())))
                 .orElseGet(() -> write(verb, rows.open(schema())));
     }
