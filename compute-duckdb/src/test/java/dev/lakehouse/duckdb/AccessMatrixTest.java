@@ -1,13 +1,10 @@
 package dev.lakehouse.duckdb;
 
-import dev.lakehouse.QualityRule;
-import dev.lakehouse.TableQuality;
-import dev.lakehouse.ChangeFollower;
-import dev.lakehouse.StreamWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.lakehouse.Assignments;
+import dev.lakehouse.ChangeFollower;
 import dev.lakehouse.Deployment;
 import dev.lakehouse.Filter;
 import dev.lakehouse.Governance;
@@ -20,12 +17,15 @@ import dev.lakehouse.MaintenancePolicy;
 import dev.lakehouse.MaintenanceTask;
 import dev.lakehouse.Merge;
 import dev.lakehouse.PermissionDeniedException;
+import dev.lakehouse.QualityRule;
 import dev.lakehouse.Rows;
 import dev.lakehouse.Rule;
+import dev.lakehouse.StreamWriter;
 import dev.lakehouse.TableAlteration;
 import dev.lakehouse.TableBuilder;
 import dev.lakehouse.TableInspection;
 import dev.lakehouse.TableMaintenance;
+import dev.lakehouse.TableQuality;
 import dev.lakehouse.TableRefs;
 import dev.lakehouse.TableWrites;
 import dev.lakehouse.core.LakeTest;
@@ -185,7 +185,7 @@ class AccessMatrixTest extends LakeTest {
         } else if (type == Rule[].class) {
             return new Rule[] {new Rule.Tag(ORDERS, "customer", "pii")};
         } else if (type == QualityRule[].class) {
- return new QualityRule[] {QualityRule.unique("once", "id")};
+            return new QualityRule[] {QualityRule.unique("once", "id")};
         } else if (type == Path[].class) {
             return new Path[] {folder.resolve("absent.csv")};
         } else if (type.isArray()) {

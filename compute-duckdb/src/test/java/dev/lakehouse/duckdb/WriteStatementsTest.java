@@ -1,13 +1,13 @@
 package dev.lakehouse.duckdb;
 
-import dev.lakehouse.LakeTable;
-import dev.lakehouse.QualityRule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakehouse.Commit;
 import dev.lakehouse.Compute;
+import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
+import dev.lakehouse.QualityRule;
 import dev.lakehouse.core.MemoryStorage;
 import dev.lakehouse.core.Threads;
 import java.util.List;
@@ -195,9 +195,12 @@ when matched then update set n = 2""");
         stock.quality().set(QualityRule.expect("enough", "n >= 0").orDrop());
 
         lake.sql("update shop.stock set n = case when id % 3 = 0 then -1 else n + 1 end");
-        lake.sql("merge into shop.stock t using (values (-1), (30000)) s(id) on t.id = s.id when not matched then insert values (s.id, s.id)");
+        lake.sql(
+                "merge into shop.stock t using (values (-1), (30000)) s(id) on t.id = s.id when not matched then insert values (s.id, s.id)");
 
-        assertThat(lake.sql("select count(*) from shop.stock where n = case when id % 3 = 0 then id else id + 1 end").list(Long.class)).containsExactly(30_001L);
+        assertThat(lake.sql("select count(*) from shop.stock where n = case when id % 3 = 0 then id else id + 1 end")
+                        .list(Long.class))
+                .containsExactly(30_001L);
         assertThat(stock.scan().count()).isEqualTo(30_001);
     }
 }

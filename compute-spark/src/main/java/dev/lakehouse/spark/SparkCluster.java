@@ -1,8 +1,8 @@
 package dev.lakehouse.spark;
 
 import dev.lakehouse.core.cluster.Cluster;
-import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.maintenance.Maintainer;
+import dev.lakehouse.core.read.ReadContext;
 import dev.lakehouse.core.sql.SqlEngine;
 import dev.lakehouse.core.storage.LocalPaths;
 import dev.lakehouse.server.EngineCatalog;
@@ -19,7 +19,7 @@ final class SparkCluster implements Cluster {
     private final Sessions sessions;
     private final Store storage;
 
-    SparkCluster(SparkCompute compute, LakehouseSettings settings, Store storage, Workers workers) {
+    SparkCluster(SparkCompute compute, LakehouseSettings settings, Store storage, ReadContext reads) {
         this.compute = compute;
         this.storage = storage;
         this.sessions = new Sessions(
@@ -31,7 +31,7 @@ final class SparkCluster implements Cluster {
                         compute.catalogPort(),
                         compute.catalogKeyStore(),
                         compute.catalogKeyPassword()),
-                workers);
+                reads);
     }
 
     @Override

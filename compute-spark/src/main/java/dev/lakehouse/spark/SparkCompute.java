@@ -15,6 +15,7 @@ import dev.lakehouse.spark.driver.Hosts;
 import dev.lakehouse.spark.driver.Launch;
 import dev.lakehouse.spark.driver.LaunchedDriver;
 import dev.lakehouse.spark.driver.Master;
+import dev.lakehouse.spark.work.Sessions;
 import dev.lakehouse.spi.LakehouseSettings;
 import java.io.File;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -265,8 +267,9 @@ public final class SparkCompute implements Compute.Cluster {
         return values.catalogKeyPassword;
     }
 
+    /** A launched driver has the user's settings already, but for those that each session sets. */
     Map<String, String> sessionConfig() {
-        return values.server == null ? Map.of() : Map.copyOf(values.config);
+        return PropertyUtil.filterProperties(values.config, key -> values.server != null || Sessions.sets(key));
     }
 
     /** Starts nothing. */

@@ -1,7 +1,7 @@
 package dev.lakehouse.spark;
 
 import dev.lakehouse.core.cluster.Cluster;
-import dev.lakehouse.core.flow.Workers;
+import dev.lakehouse.core.read.ReadContext;
 import dev.lakehouse.spi.LakehouseSettings;
 import dev.lakehouse.spi.Store;
 import java.util.Optional;
@@ -13,9 +13,9 @@ public final class SparkProvider implements Cluster.Provider {
     public SparkProvider() {}
 
     @Override
-    public Optional<Cluster> open(LakehouseSettings settings, Store storage, Workers workers) {
+    public Optional<Cluster> open(LakehouseSettings settings, Store storage, ReadContext reads) {
         return settings.compute() instanceof SparkCompute spark
-                ? Optional.of(new SparkCluster(spark, settings, storage, workers))
+                ? Optional.of(new SparkCluster(spark, settings, storage, reads))
                 : Optional.empty();
     }
 }

@@ -1,6 +1,5 @@
 package dev.lakehouse.spark;
 
-import dev.lakehouse.QualityRule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +17,7 @@ import dev.lakehouse.MaintenanceResult.FilesRewritten;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.PermissionDeniedException;
 import dev.lakehouse.Privilege;
+import dev.lakehouse.QualityRule;
 import dev.lakehouse.Row;
 import dev.lakehouse.Rows;
 import dev.lakehouse.Rule;
@@ -28,6 +28,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -44,12 +45,18 @@ import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.UUIDUtil;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -324,6 +331,132 @@ abstract class ComputeContract {
         assertThat(ids(odd.scan())).containsExactly(4L);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", d double"})
+    void aNullPartitionMeetsNoComparison(String more) {
+        lake.sql("create table odd.parts (id bigint, p int, q string" + more + ") partitioned by (p, q)");
+        lake.sql("insert into odd.parts (id, p, q) values (1, 1, 'a'), (2, 20, 'b'), (3, null, null), (4, 1, null)");
+
+        assertThat(ids(lake.sql("select id from odd.parts where q <> 'a' or q = 'z'")))
+                .containsExactly(2L);
+        assertThat(ids(lake.sql("select id from odd.parts where q is distinct from 'a'")))
+                .containsExactly(2L, 3L, 4L);
+        assertThat(ids(lake.sql("select id from odd.parts where q not like 'a%' or p = 1")))
+                .containsExactly(1L, 2L, 4L);
+        assertThat(counts("update odd.parts set id = 22 where not (p = 1 and q = 'a')"))
+                .containsExactly(0L, 1L, 0L);
+        assertThat(counts("delete from odd.parts where p <> 1 or q <> 'a'")).containsExactly(0L, 0L, 1L);
+        assertThat(ids(lake.table("odd.parts").scan())).containsExactly(1L, 3L, 4L);
+    }
+
+    @Test
+    void partitionsOfUuidsAreInTheOrderOfTheirText() {
+        LakeTable odd =
+                lake.newTable("odd.rows").schema(Odd.class).partitionBy("u").create();
+        odd.append(
+                List.of(new Odd(1, 1, null, new UUID(1L << 60, 0), 1), new Odd(2, 2, null, new UUID(-1L << 60, 0), 1)));
+
+        assertThat(counts("delete from odd.rows where u < '20000000-0000-0000-0000-000000000000'"))
+                .containsExactly(0L, 0L, 1L);
+        assertThat(ids(odd.scan())).containsExactly(2L);
+    }
+
+    @Test
+    void filtersGoByTheColumnsThatTheTableHasNow() {
+        LakeTable odd = oddValues("merge-on-read");
+        long before = head(odd).snapshotId();
+        odd.alter()
+                .dropColumn("n")
+                .addColumn("n", Types.IntegerType.get())
+                .renameColumn("d", "weight")
+                .addColumn("z", Types.IntegerType.get())
+                .commit();
+
+        assertThat(lake.sql("select id from odd.rows where n is null").count()).isEqualTo(4);
+        assertThat(ids(lake.sql("select id from odd.rows where weight = 1"))).containsExactly(1L);
+        assertThat(ids(lake.sql("select id from odd.rows version as of ? where n = 5", before)))
+                .containsExactly(4L);
+        assertThat(counts("update odd.rows set z = 0 where z is null")).containsExactly(0L, 4L, 0L);
+    }
+
+    @Test
+    void rowsThatWereDeletedByTheirUuidsStayDeleted() throws IOException {
+        LakeTable odd = oddValues("merge-on-read");
+        Schema key = odd.schema().select("u");
+        UUID low = new UUID(1L << 60, 0);
+        UUID high = new UUID(-2L << 60, 0);
+        Path file = pathOf(odd.location()).resolve("data/keys.parquet");
+        lake.rows(key, List.of(Map.of("u", low), Map.of("u", high))).export(file);
+        Function<UUID, Map<Integer, ByteBuffer>> bound =
+                value -> Map.of(key.columns().get(0).fieldId(), UUIDUtil.convertToByteBuffer(value));
+        odd.alter().partitionBy().commit();
+        odd.iceberg()
+                .newRowDelta()
+                .addDeletes(FileMetadata.deleteFileBuilder(odd.spec())
+                        .ofEqualityDeletes(key.columns().get(0).fieldId())
+                        .withPath(file.toUri().toString())
+                        .withFileSizeInBytes(Files.size(file))
+                        .withMetrics(new Metrics(
+                                2L,
+                                null,
+                                null,
+                                Map.of(key.columns().get(0).fieldId(), 0L),
+                                null,
+                                bound.apply(low),
+                                bound.apply(high)))
+                        .build())
+                .commit();
+
+        assertThat(ids(lake.sql("select id from odd.rows"))).containsExactly(2L, 3L, 4L);
+        odd.maintenance().compact().run();
+        assertThat(ids(odd.scan())).containsExactly(2L, 3L, 4L);
+    }
+
+    @Test
+    void noValueIsChangedOnItsWayIntoAColumn() {
+        lake.sql(
+                "create table odd.kinds (f float, d double, day date, moment timestamp, flag boolean, u uuid, two fixed(2), days date[])");
+        lake.sql("insert into odd.kinds (f, d, day, moment, flag) values (0.1, 5, '2020-01-01', '2020-01-01', 'true')");
+        lake.sql(
+                "update odd.kinds set f = 16777216, d = cast('-Infinity' as double), day = '2020-01-02', moment = day, flag = not flag, u = ?",
+                new UUID(1, 2));
+
+        assertThat(List.of(
+                        "update odd.kinds set f = 1e300",
+                        "update odd.kinds set f = 16777217",
+                        "update odd.kinds set d = 9007199254740993",
+                        "update odd.kinds set day = timestamp '2020-01-01 10:00:00'",
+                        "update odd.kinds set day = '2020-01-01 garbage'",
+                        "update odd.kinds set moment = '10:00:00'",
+                        "update odd.kinds set flag = 5",
+                        "update odd.kinds set u = '1-1-1-1-1'",
+                        "update odd.kinds set two = x'010203'",
+                        "insert into odd.kinds (day) values ('2020')",
+                        "insert into odd.kinds (f) values (1e300)",
+                        "insert into odd.kinds (u) values ('1-1-1-1-1')"))
+                .allSatisfy(statement ->
+                        assertThatThrownBy(() -> lake.sql(statement)).isInstanceOf(InvalidInputException.class));
+        assertThat(lake.table("odd.kinds").scan().list().get(0).toMap().values())
+                .containsExactly(
+                        16777216f,
+                        Double.NEGATIVE_INFINITY,
+                        LocalDate.of(2020, 1, 2),
+                        LocalDateTime.of(2020, 1, 1, 0, 0),
+                        false,
+                        new UUID(1, 2),
+                        null,
+                        null);
+    }
+
+    @Test
+    void aBackslashInAPatternIsABackslash() {
+        assertThat(lake.sql(
+                                "select 'b\\c' like 'b\\%' and 'b\\c' like ? and 'b%' like 'b!%' escape '!' as global_temperature",
+                                "b\\c")
+                        .list(Boolean.class))
+                .containsExactly(true);
+    }
+
     @Test
     void copyOnWriteKeepsTheRowGroupsThatDoNotMatch() {
         LakeTable odd = lake.newTable("odd.groups")
@@ -354,7 +487,7 @@ abstract class ComputeContract {
         assertThat(counts("delete from sales.copy where id in (select id from sales.orders where customer is null)"))
                 .containsExactly(0L, 0L, 1L);
         assertThat(counts("""
-                merge into sales.copy t using (select * from (values (1, 'skip'), (2, 'eve'), (7, 'new')) v(id, customer)) s on t.id = s.id
+                merge into sales.copy t using (values (1, 'skip'), (2, 'eve'), (7, 'new')) s(id, customer) on t.id = s.id
                 when not matched then insert (id, customer) values (s.id, s.customer)
                 when matched and s.customer = 'skip' then do nothing
                 when matched then update set customer = s.customer
@@ -420,7 +553,7 @@ abstract class ComputeContract {
                 "update sales.orders set total = total * 1.001",
                 "update sales.orders set total = abs(total) * 1.001",
                 "merge into sales.orders t using (select 9 as id) s on t.id = s.id when not matched then insert (id) values (s.id + 0.5)",
-                "merge into sales.orders t using (values (1), (1)) s(id) on t.id = s.id when matched then update set customer = 'twice'",
+                "merge into sales.orders t using (select 1 as id union all select 1) s on t.id = s.id when matched then update set customer = 'twice'",
                 "select nothing from sales.orders",
                 "select 1 +"
             })
@@ -436,7 +569,8 @@ abstract class ComputeContract {
     void anInsertMeetsTheTablesExpectations() {
         orders.quality().set(QualityRule.expect("small", "id < 13").orDrop());
 
-        assertThat(counts("insert into sales.orders (id) select id + 10 from sales.orders")).containsExactly(2L, 0L, 0L);
+        assertThat(counts("insert into sales.orders (id) select id + 10 from sales.orders"))
+                .containsExactly(2L, 0L, 0L);
         assertThat(counts("delete from sales.orders where id % 10 = 1")).containsExactly(0L, 0L, 2L);
     }
 
@@ -490,7 +624,8 @@ abstract class ComputeContract {
 
     @Test
     void aViewIsKeptAndQueried() {
-        lake.createView("sales.large", "select id from orders where total > 6 and customer <> 'a\\'");
+        lake.createView(
+                "sales.large", "select id from orders where total > 6 and customer not in ('a\\', 'using \"x\"')");
         lake.sql("create view reports.renamed (n) as select count(*) from sales.large");
 
         assertThat(lake.sql("select n from reports.renamed").list(Long.class)).containsExactly(2L);

@@ -1,6 +1,5 @@
 package dev.lakehouse.spark;
 
-import dev.lakehouse.QualityRule;
 import static dev.lakehouse.spark.ComputeContract.ids;
 import static dev.lakehouse.spark.ComputeContract.order;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -21,6 +20,7 @@ import dev.lakehouse.Metastore;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.PermissionDeniedException;
 import dev.lakehouse.Privilege;
+import dev.lakehouse.QualityRule;
 import dev.lakehouse.Row;
 import dev.lakehouse.Rows;
 import dev.lakehouse.Rule;
@@ -32,7 +32,9 @@ import dev.lakehouse.spark.ComputeContract.Order;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -40,6 +42,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.catalog.Namespace;
@@ -128,13 +131,18 @@ class OnSparkTest {
         for (long id : new long[] {1, 2}) {
             orders.scan()
                     .where("id = ?", id)
-                    .export(Files.createDirectories(folder.resolve("files/region=r" + id))
+                    .export(Files.createDirectories(folder.resolve("files/region=0" + id))
                             .resolve("part.parquet"));
         }
 
         assertThat(lake.sql("select region from parquet.`" + folder + "/files` order by id")
                         .list(String.class))
-                .containsExactly("r1", "r2");
+                .containsExactly("01", "02");
+        assertThat(lake.sql("select region from read_parquet(?) order by id", folder + "/files/*/*.parquet")
+                        .list(String.class))
+                .containsExactly("01", "02");
+        assertThatThrownBy(() -> lake.sql("select * from read_parquet(?)", folder + "/files/**/*.parquet"))
+                .hasMessageContaining("**");
         assertThat(lake.sql("explain select * from sales.orders")
                         .list(String.class)
                         .get(0))
@@ -228,7 +236,63 @@ class OnSparkTest {
     void aChangeThatSparkWouldWriteUnscreenedIsRefused() {
         orders.quality().set(QualityRule.expect("positive", "total > 0"));
 
-        assertThatThrownBy(() -> lake.sql("update sales.orders set total = 0")).isInstanceOf(UnsupportedFeatureException.class).hasMessageContaining("expectations");
+        assertThatThrownBy(() -> lake.sql("update sales.orders set total = 0"))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining("expectations");
+    }
+
+    /** Hadoop deletes a file's checksum file with it, and this library does not. */
+    @Test
+    void sparkItselfDeletesWhatIsPlainlyTheTablesOwn() throws IOException {
+        lake.sql("update sales.orders set total = 1 where id = 1");
+        orders.truncate();
+        Path data = ComputeContract.pathOf(orders.location()).resolve("data");
+        Path orphan = Files.writeString(data.resolve("lost.parquet"), "lost");
+        Files.setLastModifiedTime(orphan, FileTime.from(Instant.now().minus(Duration.ofDays(4))));
+        for (String file : data.toFile().list()) {
+            Files.createFile(data.resolve("." + file + ".crc"));
+        }
+
+        assertThat(orders.maintenance()
+                        .expireSnapshots()
+                        .olderThan(Duration.ZERO)
+                        .run()
+                        .snapshots())
+                .isEqualTo(3);
+        assertThat(data.toFile().list()).containsExactlyInAnyOrder("lost.parquet", ".lost.parquet.crc");
+        assertThat(orders.maintenance().removeOrphans().run().files()).isEqualTo(1);
+        assertThat(data).isEmptyDirectory();
+    }
+
+    @Test
+    void aFileThatLivesOnUnderAnotherSpellingOutlivesExpiry() {
+        DataFile file = SnapshotChanges.builderFor(orders.iceberg())
+                .build()
+                .addedDataFiles()
+                .iterator()
+                .next();
+        orders.truncate();
+        orders.iceberg()
+                .newAppend()
+                .appendFile(DataFiles.builder(orders.spec())
+                        .copy(file)
+                        .withPath(file.location().replace("file:///", "file:/"))
+                        .build())
+                .commit();
+
+        orders.maintenance().expireSnapshots().olderThan(Duration.ZERO).run();
+
+        assertThat(ids(orders.scan())).containsExactly(2L);
+    }
+
+    @Test
+    void partitionsOfDoublesAreRefused() {
+        lake.sql("create table odd.weights (d double) partitioned by (d)");
+        lake.sql("insert into odd.weights values (1.5)");
+
+        assertThatThrownBy(() -> lake.sql("delete from odd.weights where d < 0"))
+                .isInstanceOf(UnsupportedFeatureException.class)
+                .hasMessageContaining("floats or doubles");
     }
 
     @Test

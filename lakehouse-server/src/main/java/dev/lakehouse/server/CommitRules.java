@@ -1,15 +1,14 @@
 package dev.lakehouse.server;
 
-import dev.lakehouse.core.commit.Mark;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.access.Scope;
 import dev.lakehouse.core.commit.AddedFiles;
+import dev.lakehouse.core.commit.Mark;
 import dev.lakehouse.core.commit.RequestedCommit;
 import dev.lakehouse.core.commit.TableFolders;
 import dev.lakehouse.core.commit.Tables;
-import dev.lakehouse.core.commit.WriteId;
 import dev.lakehouse.core.maintenance.policy.Policies;
 import java.util.EnumSet;
 import java.util.List;

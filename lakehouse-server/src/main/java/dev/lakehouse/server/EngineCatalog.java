@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakehouse.LakehouseException;
 import dev.lakehouse.core.commit.TableVersion;
-import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.metastore.Pointers;
+import dev.lakehouse.core.read.ReadContext;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.RESTCatalogProperties;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EngineCatalog implements AutoCloseable {
     private final Function<String, Optional<Errand>> errands;
-    private final Workers workers;
+    private final ReadContext reads;
     private final Place place;
     private @Nullable Listener listener;
 
@@ -42,10 +43,10 @@ public final class EngineCatalog implements AutoCloseable {
     }
 
     /** {@code errands} finds what a token stands for now. */
-    public EngineCatalog(Place place, Workers workers, Function<String, Optional<Errand>> errands) {
+    public EngineCatalog(Place place, ReadContext reads, Function<String, Optional<Errand>> errands) {
         this.place = place;
         this.errands = errands;
-        this.workers = workers;
+        this.reads = reads;
     }
 
     /** Starts to listen. It has to be closed even if this fails. */
@@ -107,27 +108,21 @@ public final class EngineCatalog implements AutoCloseable {
         return errand(call).table(call.table()).orElseThrow(() -> Pointers.Kind.TABLE.missing(call.table()));
     }
 
-    /** Where the engine's own planning would lose rows, it is told to ask for plans. */
     private Reply load(Call call) {
-        TableVersion table = table(call);
+        TableMetadata table = table(call).metadata();
+        boolean exact = errand(call).scans(call.table()) != Errand.Scans.UPKEEP;
         LoadTableResponse.Builder reply = LoadTableResponse.builder()
-                .withTableMetadata(table.metadata())
+                .withTableMetadata(exact ? EnginePlan.withFiltersKept(table) : table)
                 .addAllConfig(errand(call).storage());
-        if (errand(call).scans(call.table()) != Errand.Scans.UPKEEP
-                && table.metadata().schemas().stream().anyMatch(ScanFilter::misjudges)) {
+        if (exact && EnginePlan.isNeeded(table)) {
             reply.addConfig(RESTCatalogProperties.SCAN_PLANNING_MODE, "server");
         }
         return Reply.secret(reply.build());
     }
 
     private Reply plan(Call call) {
-        TableVersion table = table(call);
-        return new ScanPlanner(
-                        workers,
-                        errand(call).scans(call.table()) == Errand.Scans.QUERY
-                                ? ScanFilter.Residual.SAFE
-                                : ScanFilter.Residual.NONE)
-                .plan(call.body(PlanTableScanRequest.class), table);
+        return Reply.of(new EnginePlan(reads, table(call), call.body(PlanTableScanRequest.class))
+                .make(errand(call).scans(call.table())));
     }
 
     private Reply commit(Call call) {

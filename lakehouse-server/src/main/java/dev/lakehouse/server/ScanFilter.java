@@ -17,7 +17,6 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.expressions.UnboundPredicate;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.TypeUtil;
 
 /**
  * A client's filter on a plan. Partitions are chosen exactly as Iceberg does, because engines rely on that. But Iceberg's use of bounds loses files
@@ -29,28 +28,17 @@ final class ScanFilter {
     private final Expression filter;
     private final Schema schema;
     private final boolean caseSensitive;
-    private final Residual residual;
     private final Map<Integer, Layout> layouts = new HashMap<>();
 
     /** What all the tasks of one partition spec share. */
-    private record Layout(
-            String schemaJson, String specJson, ResidualEvaluator partitions, ResidualEvaluator residuals) {}
+    private record Layout(String schemaJson, String specJson, ResidualEvaluator residuals) {}
 
-    /** What each task is given to apply to its file. */
-    enum Residual {
-        WHOLE,
-        /** For a client that filters the rows itself, and uses this to skip some unread. */
-        SAFE,
-        /** For one that copies files, and does not say so when it asks. */
-        NONE
+    static boolean misjudges(Type type) {
+        return MISJUDGED.contains(type.typeId());
     }
 
-    static boolean misjudges(Schema schema) {
-        return TypeUtil.find(schema, type -> MISJUDGED.contains(type.typeId())) != null;
-    }
+    ScanFilter(Expression filter, Schema schema, boolean caseSensitive) {
 
-    ScanFilter(Expression filter, Schema schema, boolean caseSensitive, Residual residual) {
-        this.residual = residual;
         this.schema = schema;
         this.caseSensitive = caseSensitive;
         this.filter = replace(Expressions.rewriteNot(filter), this::withInfinities);
@@ -80,7 +68,7 @@ final class ScanFilter {
         return test.ref().bind(schema.asStruct(), caseSensitive).type().typeId();
     }
 
-    private static Expression replace(Expression filter, Function<UnboundPredicate<?>, Expression> replacement) {
+    static Expression replace(Expression filter, Function<UnboundPredicate<?>, Expression> replacement) {
         return ExpressionVisitors.visit(filter, new ExpressionVisitors.ExpressionVisitor<Expression>() {
             @Override
             public Expression alwaysTrue() {
@@ -109,23 +97,15 @@ final class ScanFilter {
         });
     }
 
-    /** Returns a task with what is left of the filter, unless its partition rules it out. */
+    /** Returns a task with what is left of the whole filter, unless its partition rules it out. */
     Optional<FileScanTask> apply(FileScanTask task) {
         Layout layout = layouts.computeIfAbsent(
                 task.spec().specId(),
                 id -> new Layout(
                         SchemaParser.toJson(task.schema()),
                         PartitionSpecParser.toJson(task.spec()),
-                        ResidualEvaluator.of(task.spec(), filter, caseSensitive),
-                        ResidualEvaluator.of(
-                                task.spec(),
-                                switch (residual) {
-                                    case WHOLE -> filter;
-                                    case SAFE -> forStatistics();
-                                    case NONE -> Expressions.alwaysTrue();
-                                },
-                                caseSensitive)));
-        return layout.partitions().residualFor(task.partition()).op() == Expression.Operation.FALSE
+                        ResidualEvaluator.of(task.spec(), filter, caseSensitive)));
+        return layout.residuals().residualFor(task.partition()).op() == Expression.Operation.FALSE
                 ? Optional.empty()
                 : Optional.of(new BaseFileScanTask(
                         task.file(),

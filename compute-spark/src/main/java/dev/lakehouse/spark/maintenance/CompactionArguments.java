@@ -1,6 +1,8 @@
 package dev.lakehouse.spark.maintenance;
 
+import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.column.Names;
+import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.maintenance.rewrite.Compact;
 import dev.lakehouse.core.partition.Terms;
 import dev.lakehouse.spark.text.SparkText;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortField;
 import org.apache.iceberg.TableMetadata;
@@ -21,11 +24,20 @@ final class CompactionArguments {
 
     private CompactionArguments() {}
 
-    static boolean canSay(Compact options, Schema schema) {
-        return options.zOrderBy().stream()
-                .map(name -> Names.field(schema.asStruct(), name))
-                .allMatch(column -> schema.asStruct().field(column.fieldId()) != null
-                        && !WITHOUT_Z_ORDER.contains(column.type().typeId()));
+    /** Iceberg matches equality deletes to files by bounds that it misjudges for UUIDs, and would bring their rows back. */
+    static boolean suitSpark(Compact options, Subject subject) {
+        Schema schema = subject.metadata().schema();
+        return subject.deleteFiles().stream()
+                        .flatMap(file ->
+                                Stream.ofNullable(file.equalityFieldIds()).flatMap(List::stream))
+                        .map(schema::findType)
+                        .noneMatch(type ->
+                                type == null || type.typeId() == Type.TypeID.UUID || LongVector.isFloating(type))
+                && options.zOrderBy().stream()
+                        .map(name -> Names.field(schema.asStruct(), name))
+                        .allMatch(column -> schema.asStruct().field(column.fieldId()) != null
+                                && column.name().matches("\\w+")
+                                && !WITHOUT_Z_ORDER.contains(column.type().typeId()));
     }
 
     static Map<String, String> of(Compact options, TableMetadata table) {

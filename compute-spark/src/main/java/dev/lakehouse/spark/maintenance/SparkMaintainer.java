@@ -50,7 +50,7 @@ public record SparkMaintainer(Sessions sessions, long threshold) implements Main
         if (operation instanceof Compact compact) {
             Stream<FileTask> files = compact.groups(subject, subject.files(subject.bind(compact.filter()))).stream()
                     .flatMap(List::stream);
-            return CompactionArguments.canSay(compact, subject.metadata().schema())
+            return CompactionArguments.suitSpark(compact, subject)
                             && isLarge(files.mapToLong(task -> task.file().fileSizeInBytes()))
                     ? rewrites.compact(compact, subject)
                     : null;

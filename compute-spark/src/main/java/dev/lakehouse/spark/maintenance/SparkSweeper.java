@@ -32,7 +32,7 @@ record SparkSweeper(Sessions sessions) implements Sweeper {
         if (manifests.stream()
                 .anyMatch(manifest -> manifest.addedFilesCount() == null
                         || manifest.existingFilesCount() == null
-                        || !Sweeper.isPlain(manifest.path(), subject.metadata()))) {
+                        || !Sweeper.isPlain(manifest.path(), subject))) {
             return false;
         }
         long expected = manifests.stream()

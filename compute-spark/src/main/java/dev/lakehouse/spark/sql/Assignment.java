@@ -8,20 +8,25 @@ import dev.lakehouse.spark.text.SparkTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.DecimalType;
 import org.apache.iceberg.types.Types.NestedField;
 
-/** Writes the expressions that go into a table's columns. Spark would round a number that does not fit, so they make it fail instead. */
+/** Writes the expressions that go into a table's columns. Spark would change a value that does not fit, so they make it fail instead. */
 final class Assignment {
     /** These do not give the same twice. */
     private static final Pattern RANDOM =
             Pattern.compile("(?i)\\b(rand|random|randn|randstr|uniform|uuid|shuffle)`?\\s*\\(");
+
+    private static final String DAY = "[-+]?[0-9]{4,}-[0-9]{1,2}-[0-9]{1,2}";
 
     private Assignment() {}
 
@@ -42,9 +47,8 @@ final class Assignment {
                 return Optional.empty();
             }
             String value = SparkRows.columnAt(i);
-            boolean fits =
-                    type.typeId() == Type.TypeID.UNKNOWN || SparkTypes.sql(type).equals(SparkTypes.sql(column.type()));
-            values.set(position, fits ? value : unrounded(value, column));
+            boolean fits = type.typeId() == Type.TypeID.UNKNOWN || isAlike(type, column.type());
+            values.set(position, fits ? value : checked(value, column));
         }
         return Optional.of(IntStream.range(0, values.size())
                 .mapToObj(i -> values.get(i) + " AS "
@@ -72,59 +76,80 @@ final class Assignment {
                 || (to.typeId() == Type.TypeID.UUID && from.typeId() == Type.TypeID.STRING);
     }
 
-    /** Returns what to assign to a column for an expression of any type. */
+    /** Tells whether two types differ at most in their ids, and in what is required. */
+    static boolean isAlike(Type one, Type other) {
+        return SparkTypes.sql(one).equals(SparkTypes.sql(other))
+                && TypeUtil.find(other, type -> type.typeId() == Type.TypeID.UUID || type.typeId() == Type.TypeID.FIXED)
+                        == null;
+    }
+
+    /** Returns what to assign to a column for an expression of any type. Spark itself would not cast text. */
     static String of(String expression, NestedField column) {
         if (expression.equalsIgnoreCase("null")) {
             return expression;
         }
         String value = "(" + expression + ")";
+        // A lambda has it worked out once, and cannot take a subquery.
+        String checked = RANDOM.matcher(expression).find()
+                ? "transform(array(" + value + "), v -> " + checked("v", column) + ")[0]"
+                : checked(value, column);
         return switch (column.type().typeId()) {
             case BOOLEAN, DATE, TIMESTAMP, FLOAT, DOUBLE, VARIANT ->
-                "CAST(" + value + " AS " + SparkTypes.sql(column.type()) + ")";
-            // A lambda has it worked out once, and cannot take a subquery.
-            default ->
-                RANDOM.matcher(expression).find() && !rounds("v", column.type()).isEmpty()
-                        ? "transform(array(" + value + "), v -> " + unrounded("v", column) + ")[0]"
-                        : unrounded(value, column);
+                "CAST(" + checked + " AS " + SparkTypes.sql(column.type()) + ")";
+            default -> checked;
         };
     }
 
-    private static String unrounded(String value, NestedField column) {
-        String rounds = rounds(value, column.type());
-        return rounds.isEmpty()
+    /** Returns the same value, if a column holds it unchanged. */
+    static String checked(String value, NestedField column) {
+        String misfit = misfit(value, column.type());
+        return misfit.isEmpty()
                 ? value
-                : "if(%s, raise_error(concat(%s, CAST(%s AS STRING), %s)), %3$s)"
+                : "if(%s, raise_error(concat(%s, CAST(%s AS STRING), '. Nothing was committed.')), %3$s)"
                         .formatted(
-                                rounds,
+                                misfit,
                                 SparkText.text(
                                         "Column '" + column.name() + "' is " + column.type() + ", and cannot hold "),
-                                value,
-                                SparkText.text(" without rounding. Nothing was committed."));
+                                value);
     }
 
-    /** Returns the condition under which a type would round a value, or nothing if it never would. */
-    private static String rounds(String value, Type type) {
-        if (isExact(type)) {
-            return "%1$s <> round(%1$s, %2$s)"
-                    .formatted(value, type instanceof DecimalType decimal ? decimal.scale() : 0);
-        }
-        Stream<String> parts = switch (type.typeId()) {
+    /** Returns the condition under which a type would change a value, or nothing if it never would. */
+    private static String misfit(String value, Type type) {
+        String text = "trim(CAST(" + value + " AS STRING))";
+        return switch (type.typeId()) {
+            case INTEGER, LONG, DECIMAL ->
+                "%1$s <> round(%1$s, %2$s)".formatted(value, type instanceof DecimalType decimal ? decimal.scale() : 0);
+            case FLOAT, DOUBLE -> """
+                    CASE WHEN typeof(%1$s) IN ('int', 'bigint') THEN try_cast(CAST(%1$s AS %2$s) AS BIGINT) IS DISTINCT FROM CAST(%1$s AS BIGINT)
+                    WHEN typeof(%1$s) RLIKE 'boolean|timestamp' THEN %1$s IS NOT NULL
+                    ELSE abs(CAST(%1$s AS %2$s)) = CAST('inf' AS DOUBLE) AND NOT lower(%3$s) RLIKE 'inf' END""".formatted(value, SparkTypes.sql(type), text);
+            case BOOLEAN -> "typeof(%1$s) NOT IN ('boolean', 'string') AND %1$s IS NOT NULL".formatted(value);
+            case DATE -> "NOT " + text + " RLIKE '^" + DAY + "$'";
+            case TIMESTAMP -> "NOT " + text + " RLIKE '^" + DAY + "'";
+            case UUID -> "NOT " + value + " RLIKE '^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$'";
+            case FIXED -> "length(" + value + ") <> " + ((Types.FixedType) type).length();
             case STRUCT ->
-                type.asStructType().fields().stream()
-                        .map(field -> rounds(value + "." + SparkText.name(field.name()), field.type()));
-            case LIST -> Stream.of(roundsAny(value, type.asListType().elementType()));
+                any(type.asStructType().fields().stream()
+                        .map(field -> misfit(value + "." + SparkText.name(field.name()), field.type())));
+            case LIST -> anyItem(value, type.asListType().elementType());
             case MAP ->
-                Stream.of(
-                        roundsAny("map_keys(" + value + ")", type.asMapType().keyType()),
-                        roundsAny("map_values(" + value + ")", type.asMapType().valueType()));
-            default -> Stream.empty();
+                any(Stream.of(
+                        anyItem("map_keys(" + value + ")", type.asMapType().keyType()),
+                        anyItem("map_values(" + value + ")", type.asMapType().valueType())));
+            default -> "";
         };
-        return parts.filter(part -> !part.isEmpty()).collect(Collectors.joining(" OR "));
     }
 
-    private static String roundsAny(String list, Type element) {
-        String rounds = rounds("item", element);
-        return rounds.isEmpty() ? "" : "exists(" + list + ", item -> " + rounds + ")";
+    private static String any(Stream<String> conditions) {
+        return conditions
+                .filter(part -> !part.isEmpty())
+                .map(part -> "(" + part + ")")
+                .collect(Collectors.joining(" OR "));
+    }
+
+    private static String anyItem(String list, Type element) {
+        String misfit = misfit("item", element);
+        return misfit.isEmpty() ? "" : "exists(" + list + ", item -> " + misfit + ")";
     }
 
     private static boolean isExact(Type type) {

@@ -1,5 +1,6 @@
 package dev.lakehouse.spark.sql;
 
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.change.ComputedChange.Action;
 import dev.lakehouse.core.column.Names;
 import dev.lakehouse.core.sql.Branch;
@@ -24,11 +25,18 @@ record ChangeText(RowChange change, Schema schema, Translation translation) {
     String statement() {
         String with = translation.sql(change.with()) + " ";
         if (isMerge()) {
+            Tokens rest = change.others().copy();
+            rest.until(",", "join");
+            if (!rest.isEmpty()) {
+                throw new UnsupportedFeatureException(
+                        "On Spark, a change takes its values from one table. Join the others in a subquery.");
+            }
             return with
-                    + "MERGE INTO %s USING %s ON %s%s"
+                    + "MERGE INTO %s USING (SELECT * FROM %s) AS %s ON %s%s"
                             .formatted(
                                     target(),
                                     translation.sql(change.others()),
+                                    SparkText.name(change.sourceAlias()),
                                     condition(change.condition()),
                                     clauses());
         }

@@ -25,11 +25,15 @@ final class Sandbox {
             "(?<![a-z_])(?:(?:(?:try_)?reflect|java_method|identifier)(?=" + GAP + "(?:\\(|/\\*|--))"
                     + "|using(?=" + GAP + "(?:r?['\"]|[:?$]|/\\*|--))"
                     + "|overwrite" + GAP + "(?:local" + GAP + ")?directory"
-                    + "|spark_catalog|global_temp)",
+                    + "|(?:spark_catalog|global_temp)(?!\\w))",
             Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
 
-    /** Hadoop expands braces and escapes before it looks at a path's steps. */
-    private static final Pattern EVASIVE = Pattern.compile("(^|/)\\.\\.(/|$)|[{\\\\\\p{Cntrl}]");
+    /** Hadoop expands braces and escapes before it looks at a path's steps, and takes ** for one step. */
+    private static final Pattern EVASIVE = Pattern.compile("(^|/)\\.\\.(/|$)|[{\\\\\\p{Cntrl}]|\\*\\*");
+
+    /** A name, a plain literal, or the start of a comment or of any other kind of literal. */
+    private static final Pattern QUOTED =
+            Pattern.compile("`[^`]*+`|('(?:[^'\\\\]++|\\\\.)*+')|(--|/\\*|\"|\\$|[rRxX]'|['`])", Pattern.DOTALL);
 
     private final SqlEngine.Host host;
     private final List<String> readable;
@@ -48,14 +52,24 @@ final class Sandbox {
         }
     }
 
+    /** Checks a view's text, which anyone may have written. Its literals are left out only where it is certain where they end. */
+    static void checkView(String sql) {
+        boolean[] unsure = {false};
+        String skeleton = QUOTED.matcher(sql).replaceAll(found -> {
+            unsure[0] |= found.group(2) != null;
+            return found.group(1) != null ? "''" : "$0";
+        });
+        check(unsure[0] ? sql : skeleton);
+    }
+
     /** Checks a file, a folder or a pattern, and returns it in full. */
     String location(String given) {
         host.guard().require(Act.USE_FILES);
         if (given.isBlank() || EVASIVE.matcher(given).find()) {
-            throw refused(given, "is empty, or has .., a brace, a backslash or a control character");
+            throw refused(given, "is empty, or has .., **, a brace, a backslash or a control character");
         }
         String location = LocalPaths.canonical(LocalPaths.absolute(given));
-        String root = real(location.replaceFirst("/[^/]*[*?\\[].*", ""));
+        String root = real(rootOf(location));
         Directory directory = host.tables().directory();
         if (Stream.concat(Stream.of(directory.warehouse()), directory.ownFiles().stream())
                 .map(this::real)
@@ -65,6 +79,11 @@ final class Sandbox {
             throw refused(given, "lies in no folder that the compute's allowReading(...) names");
         }
         return location;
+    }
+
+    /** Returns the part before the first step that has a wildcard. */
+    static String rootOf(String location) {
+        return location.replaceFirst("/[^/]*[*?\\[].*", "");
     }
 
     private String real(String location) {

@@ -1,8 +1,7 @@
 package dev.lakehouse.spark.sql;
 
-import dev.lakehouse.core.write.Expectations;
-import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.Commit;
+import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.commit.StaleRead;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Write;
@@ -11,6 +10,7 @@ import dev.lakehouse.core.sql.Branch;
 import dev.lakehouse.core.sql.Catalog;
 import dev.lakehouse.core.sql.RowChange;
 import dev.lakehouse.core.sql.SqlEngine;
+import dev.lakehouse.core.write.Expectations;
 import dev.lakehouse.server.Errand;
 import dev.lakehouse.spark.work.Access;
 import dev.lakehouse.spark.work.Commits;
@@ -47,8 +47,10 @@ record SparkChange(SparkEngine engine, RowChange change) {
     }
 
     private Commit attempt(TableVersion table) {
-        if (!Expectations.of(table).isEmpty() && change.clauses().stream().anyMatch(clause -> !clause.values().isEmpty())) {
-            throw new UnsupportedFeatureException("Spark cannot apply the expectations of " + table.name() + ". Use the table's update(...) or merge(...), which take the rows of a query too.");
+        if (!Expectations.of(table).isEmpty()
+                && change.clauses().stream().anyMatch(clause -> !clause.values().isEmpty())) {
+            throw new UnsupportedFeatureException("Spark cannot apply the expectations of " + table.name()
+                    + ". Use the table's update(...) or merge(...), which take the rows of a query too.");
         }
         Catalog names = new Catalog(engine.host());
         names.pin(table);

@@ -4,6 +4,7 @@ import dev.lakehouse.Commit;
 import dev.lakehouse.Rows;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.access.Act;
+import dev.lakehouse.core.column.LongVector;
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.mapping.JavaSchema;
@@ -26,6 +27,7 @@ import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.view.SQLViewRepresentation;
 import org.apache.iceberg.view.View;
 
@@ -63,7 +65,7 @@ public record SparkEngine(Host host, Sessions sessions, List<String> readableFol
         if (translation.readsFolders()) {
             throw new UnsupportedFeatureException("On Spark, a view cannot read files. Load them into a table first.");
         }
-        Sandbox.check(sql);
+        Sandbox.checkView(sql);
         return new Views.Definition(
                 DIALECT,
                 sql,
@@ -123,6 +125,11 @@ public record SparkEngine(Host host, Sessions sessions, List<String> readableFol
             throw new UnsupportedFeatureException("Spark cannot read " + table.name()
                     + ", which has a column of times of day or of nanoseconds. Scan it, or use embedded compute.");
         }
+        if (table.metadata().specs().stream()
+                .anyMatch(spec -> TypeUtil.find(spec.partitionType(), LongVector::isFloating) != null)) {
+            throw new UnsupportedFeatureException("Spark cannot be given the partitions of " + table.name()
+                    + ", which are floats or doubles. Scan it, or use embedded compute.");
+        }
         return Access.cleared(new Subject(table, host.tables(), host.reads(), host.writes()));
     }
 
@@ -134,7 +141,7 @@ public record SparkEngine(Host host, Sessions sessions, List<String> readableFol
                     "View " + found.name()
                             + " was written for another engine, and may mean something else on Spark. Drop it, and create it again.");
         }
-        Sandbox.check(text.sql());
+        Sandbox.checkView(text.sql());
         return found.view();
     }
 

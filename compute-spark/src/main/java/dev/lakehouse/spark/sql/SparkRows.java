@@ -1,10 +1,13 @@
 package dev.lakehouse.spark.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.rows.BatchRows;
 import dev.lakehouse.core.sql.Catalog;
+import dev.lakehouse.core.sql.syntax.SqlTypes;
 import dev.lakehouse.core.sql.syntax.Tokens;
 import dev.lakehouse.core.write.RemoteRows;
 import dev.lakehouse.spark.text.SparkText;
@@ -21,6 +24,10 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /** A query for Spark. Each terminal call runs it afresh, and a write has Spark write the files. */
 final class SparkRows extends BatchRows implements RemoteRows {
@@ -44,6 +51,7 @@ final class SparkRows extends BatchRows implements RemoteRows {
         final Access access = engine.access(new Catalog(engine.host()), home);
         final Lease lease;
         private final String query;
+        private @Nullable Schema own;
 
         Run() {
             Translation translation = engine.translation();
@@ -52,7 +60,8 @@ final class SparkRows extends BatchRows implements RemoteRows {
         }
 
         Schema describe() {
-            return types.apply(TextColumns.schemaOf(lease.describe("SELECT * FROM " + query)));
+            own = TextColumns.schemaOf(lease.describe("SELECT * FROM " + query));
+            return types.apply(own);
         }
 
         /** Returns what follows FROM: the rows with some types, in columns that are named by {@link #columnAt}. */
@@ -61,17 +70,27 @@ final class SparkRows extends BatchRows implements RemoteRows {
             return "(SELECT %s FROM %s AS given(%s))"
                     .formatted(
                             IntStream.range(0, count)
-                                    .mapToObj(i -> "CAST(%1$s AS %2$s) AS %1$s"
-                                            .formatted(
-                                                    columnAt(i),
-                                                    SparkTypes.sql(schema.columns()
-                                                            .get(i)
-                                                            .type())))
+                                    .mapToObj(i -> cast(i, schema.columns().get(i)) + " AS " + columnAt(i))
                                     .collect(Collectors.joining(", ")),
                             query,
                             IntStream.range(0, count)
                                     .mapToObj(SparkRows::columnAt)
                                     .collect(Collectors.joining(", ")));
+        }
+
+        /** The fields of a tuple, and nulls without a type, have no names to be checked by. */
+        private String cast(int position, NestedField wanted) {
+            Type type = requireNonNull(own).columns().get(position).type();
+            boolean unchecked = Assignment.isAlike(type, wanted.type())
+                    || TypeUtil.find(
+                                    type,
+                                    part -> part.typeId() == Type.TypeID.UNKNOWN
+                                            || (part.isStructType() && SqlTypes.isTuple(part.asStructType())))
+                            != null;
+            return "CAST(%s AS %s)"
+                    .formatted(
+                            unchecked ? columnAt(position) : Assignment.checked(columnAt(position), wanted),
+                            SparkTypes.sql(wanted.type()));
         }
 
         @Override

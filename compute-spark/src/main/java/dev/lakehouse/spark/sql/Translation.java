@@ -53,7 +53,9 @@ final class Translation {
             if (depth < 0) {
                 throw tokens.expected("no closing bracket");
             }
-            String text = spell(token, before);
+            String text = isPattern(token, before, tokens)
+                    ? " " + SparkText.text(((String) requireNonNull(token.value())).replace("\\", "\\\\"))
+                    : spell(token, before);
             sql.append(token.space()).append(text);
             skeleton.append(token.space())
                     .append(token.kind() == Token.Kind.TEXT || token.kind() == Token.Kind.PARAMETER ? " '' " : text);
@@ -92,6 +94,14 @@ final class Translation {
                 .allMatch(i -> back.hasNext() && back.next().is(words[words.length - 1 - i]));
     }
 
+    /** Spark's LIKE takes a backslash for an escape, unless it is told of another. */
+    private static boolean isPattern(Token token, Deque<Token> before, Tokens after) {
+        return (follows(before, "like") || follows(before, "ilike"))
+                && !token.isName()
+                && token.value() instanceof String
+                && !after.at("escape");
+    }
+
     private static String spell(Token token, Deque<Token> before) {
         return switch (token.kind()) {
             case WORD, SYMBOL -> token.sql();
@@ -115,9 +125,14 @@ final class Translation {
         return !folders.isEmpty();
     }
 
-    /** Makes the views. Spark would otherwise take the columns of one file for those of all. */
+    /** Makes the views. Spark would otherwise take the columns of one file for those of all, and lose those of folders that a pattern names. */
     void prepare(Lease lease) {
         folders.forEach((location, view) -> lease.createView(
-                view, "USING parquet OPTIONS (mergeSchema 'true', path " + SparkText.text(location) + ")"));
+                view,
+                "USING parquet OPTIONS (mergeSchema 'true', path " + SparkText.text(location)
+                        + (Sandbox.rootOf(location).equals(location)
+                                ? ""
+                                : ", basePath " + SparkText.text(Sandbox.rootOf(location)))
+                        + ")"));
     }
 }

@@ -42,10 +42,17 @@ record SessionSetup(
     private static final String UNSAFE_RULE =
             "org.apache.spark.sql.execution.datasources.v2.OptimizeMetadataOnlyDeleteFromTable";
 
-    private static final Map<String, String> DEFAULTS = Map.of(
-            "spark.sql.session.timeZone", "UTC",
-            "spark.sql.timestampType", "TIMESTAMP_NTZ",
-            "spark.sql.execution.arrow.maxRecordsPerBatch", String.valueOf(BatchSource.BATCH_ROWS));
+    static final String EXCLUDED_RULES = "spark.sql.optimizer.excludedRules";
+
+    static final Map<String, String> DEFAULTS = Map.of(
+            "spark.sql.session.timeZone",
+            "UTC",
+            "spark.sql.timestampType",
+            "TIMESTAMP_NTZ",
+            "spark.sql.sources.partitionColumnTypeInference.enabled",
+            "false",
+            "spark.sql.execution.arrow.maxRecordsPerBatch",
+            String.valueOf(BatchSource.BATCH_ROWS));
 
     private static final Map<String, String> FIXED = Map.of(
             "spark.sql.defaultCatalog", CATALOG,
@@ -97,7 +104,7 @@ record SessionSetup(
                 .forEach(name -> settings.put(CATALOGS + name, "closed to a lakehouse's SQL"));
         settings.putAll(given);
         settings.putAll(FIXED);
-        settings.merge("spark.sql.optimizer.excludedRules", UNSAFE_RULE, (theirs, ours) -> theirs + "," + ours);
+        settings.merge(EXCLUDED_RULES, UNSAFE_RULE, (theirs, ours) -> theirs + "," + ours);
         settings.put(CATALOGS + CATALOG, "org.apache.iceberg.spark.SparkCatalog");
         settings.putAll(ofCatalog(Map.of(
                 "type",

@@ -5,6 +5,7 @@ import dev.lakehouse.StorageException;
 import dev.lakehouse.core.flow.Cancellation;
 import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.metastore.Principals;
+import dev.lakehouse.core.read.ReadContext;
 import dev.lakehouse.server.EngineCatalog;
 import dev.lakehouse.server.Errand;
 import dev.lakehouse.spark.connect.Connection;
@@ -50,12 +51,17 @@ public final class Sessions implements AutoCloseable {
 
     /** {@code given} has the user's settings for each session. */
     public Sessions(
-            Driver driver, Duration timeout, Map<String, String> given, EngineCatalog.Place place, Workers workers) {
+            Driver driver, Duration timeout, Map<String, String> given, EngineCatalog.Place place, ReadContext reads) {
         this.driver = driver;
         this.timeout = timeout;
         this.given = given;
-        this.workers = workers;
-        this.catalog = new EngineCatalog(place, workers, token -> Optional.ofNullable(errands.get(token)));
+        this.workers = reads.workers();
+        this.catalog = new EngineCatalog(place, reads, token -> Optional.ofNullable(errands.get(token)));
+    }
+
+    /** Tells whether each session gives a setting a value of its own, unless the user has. */
+    public static boolean sets(String key) {
+        return SessionSetup.DEFAULTS.containsKey(key) || key.equals(SessionSetup.EXCLUDED_RULES);
     }
 
     /** Starts the catalog, and checks that Spark answers, has Iceberg, and reaches it. */

@@ -108,7 +108,7 @@ public record Parts(
         Authority authority = directory instanceof SqlDirectory sql
                 ? new Authority(sql, (ViewCatalog) sql.iceberg(tables, neverPurged -> {}))
                 : null;
-        Cluster cluster = settings.compute() instanceof Compute.Cluster ? Cluster.of(settings, store, workers) : null;
+        Cluster cluster = settings.compute() instanceof Compute.Cluster ? Cluster.of(settings, store, reads) : null;
         Parts parts = new Parts(
                 settings,
                 directory,

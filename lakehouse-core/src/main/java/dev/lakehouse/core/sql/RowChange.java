@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alias the name by which the statement knows the branch
  * @param others the FROM of an UPDATE, or the source of a MERGE
- * @param sourceAlias the name by which a MERGE knows its source
+ * @param sourceAlias the name by which the statement knows those others, if they are one table
  * @param condition what follows WHERE or ON
  */
 public record RowChange(

@@ -48,7 +48,7 @@ public final class Inventory {
         this.onUnreadable = onUnreadable;
     }
 
-    /** Tells whether there is a sweeper, and every file has been spelled in a way that it cannot misread. */
+    /** Tells whether there is a sweeper, and every file has been spelled in one way, which it cannot misread. */
     boolean isPlain() {
         return sweeper != null && plain;
     }
@@ -69,15 +69,15 @@ public final class Inventory {
 
     /** Adds snapshots of a version, with their statistics. */
     public Inventory add(TableMetadata table, List<Snapshot> snapshots) {
-        return add(table, snapshots, Set.of());
+        return add(table, snapshots, Map.of());
     }
 
     /** Returns the files of other snapshots, leaving out some or all of those that are here. */
     Inventory beyond(TableMetadata table, List<Snapshot> snapshots) {
-        return new Inventory(subject, sweeper, onUnreadable).add(table, snapshots, files.keySet());
+        return new Inventory(subject, sweeper, onUnreadable).add(table, snapshots, files);
     }
 
-    private Inventory add(TableMetadata table, List<Snapshot> snapshots, Set<String> knownManifests) {
+    private Inventory add(TableMetadata table, List<Snapshot> snapshots, Map<String, StoredFile> known) {
         Map<String, ManifestFile> manifests = new ConcurrentHashMap<>();
         subject.forEach(
                 snapshots,
@@ -90,8 +90,7 @@ public final class Inventory {
                 }));
         read(
                 manifests.values().stream()
-                        .filter(manifest ->
-                                !knownManifests.contains(subject.io().canonical(manifest.path())))
+                        .filter(manifest -> !isAmong(known, manifest.path()))
                         .filter(manifest -> note(manifest.path(), manifest.length()))
                         .toList(),
                 snapshots.stream().allMatch(snapshot -> subject.metadata().snapshot(snapshot.snapshotId()) != null));
@@ -102,7 +101,22 @@ public final class Inventory {
         table.partitionStatisticsFiles().stream()
                 .filter(file -> ids.contains(file.snapshotId()))
                 .forEach(file -> note(file.path(), file.fileSizeInBytes()));
+        if (isPlain()) {
+            files.values().forEach(file -> isAmong(known, file.location()));
+        }
         return this;
+    }
+
+    private boolean isAmong(Map<String, StoredFile> known, String location) {
+        return !isNew(known.get(subject.io().canonical(location)), location);
+    }
+
+    /** Also notes a second spelling. */
+    private boolean isNew(@Nullable StoredFile known, String location) {
+        if (known != null && !known.location().equals(location)) {
+            plain = false;
+        }
+        return known == null;
     }
 
     private void read(List<ManifestFile> manifests, boolean ofSubject) {
@@ -125,9 +139,9 @@ public final class Inventory {
 
     /** Returns whether the file is new. */
     private boolean note(String location, long length) {
-        if (isPlain() && !Sweeper.isPlain(location, subject.metadata())) {
+        if (isPlain() && !Sweeper.isPlain(location, subject)) {
             plain = false;
         }
-        return files.putIfAbsent(subject.io().canonical(location), new StoredFile(location, length)) == null;
+        return isNew(files.putIfAbsent(subject.io().canonical(location), new StoredFile(location, length)), location);
     }
 }

@@ -58,7 +58,7 @@ public record RemoveOrphans(Duration age, boolean allowRecent) implements Operat
                     subject,
                     orphans.values().stream()
                             .map(Inventory.StoredFile::location)
-                            .filter(location -> Sweeper.isPlain(location, subject.metadata()))
+                            .filter(location -> Sweeper.isPlain(location, subject))
                             .toList());
             territory.recount();
         }

@@ -16,11 +16,13 @@ public interface Sweeper {
     /** Engines compare locations as text, and their stores cut or decode some characters. */
     Pattern PLAIN_STEPS = Pattern.compile("(?:/[\\w=@-][\\w.=@-]*+)++");
 
-    static boolean isPlain(String location, TableMetadata table) {
-        String folder = table.location();
-        return location.startsWith(folder)
-                && folder.chars().noneMatch(c -> "?#%".indexOf(c) >= 0)
-                && PLAIN_STEPS.matcher(location.substring(folder.length())).matches();
+    static boolean isPlain(String location, Subject subject) {
+        String folder = subject.io().canonical(subject.metadata().location());
+        String file = subject.io().canonical(location);
+        String steps = file.startsWith(folder) ? file.substring(folder.length()) : "";
+        return location.endsWith(steps)
+                && PLAIN_STEPS.matcher(steps).matches()
+                && location.chars().noneMatch(c -> "?#%".indexOf(c) >= 0);
     }
 
     /** Gives the location and the length of every live file in some of the subject's manifests, or returns false and gives none. */

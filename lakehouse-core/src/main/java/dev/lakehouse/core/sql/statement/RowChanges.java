@@ -81,7 +81,7 @@ final class RowChanges {
                 target.branch(),
                 target.alias(),
                 others,
-                "",
+                sourceAlias(others.copy()),
                 where,
                 List.of(new Clause(Side.BOTH, Tokens.join(), action, values)));
     }
