@@ -296,6 +296,21 @@ class OnSparkTest {
     }
 
     @Test
+    void workThatWouldLoseTheLineageOfRowsIsRefused() {
+        lake.sql(
+                "create table odd.weights (id int, d double) tblproperties ('format-version' = 3, 'write.delete.mode' = 'copy-on-write')");
+        lake.sql("insert into odd.weights values (1, 1.5), (2, 2.5)");
+        lake.sql("update odd.weights set d = 0 where id = 1");
+
+        for (String statement : List.of(
+                "select _last_updated_sequence_number from odd.weights", "delete from odd.weights where id = 2")) {
+            assertThatThrownBy(() -> lake.sql(statement).list())
+                    .isInstanceOf(UnsupportedFeatureException.class)
+                    .hasMessageContaining("last updated");
+        }
+    }
+
+    @Test
     void changesAtOnceAreAllApplied() {
         Threads.run(3, any -> {
             lake.sql("update sales.orders set total = total + 1 where id = 1");

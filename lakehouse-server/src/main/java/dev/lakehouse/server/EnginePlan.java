@@ -22,6 +22,7 @@ import org.apache.iceberg.BaseFileScanTask;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
@@ -82,6 +83,7 @@ record EnginePlan(ReadContext reads, TableVersion table, PlanTableScanRequest re
             throw new UnsupportedFeatureException(
                     "SQL cannot read the appends between two snapshots of " + table.name() + ". Use changes().");
         }
+        checkLineage(purpose);
         TableMetadata metadata = table.metadata();
         Snapshot snapshot = request.snapshotId() == null
                 ? metadata.currentSnapshot()
@@ -89,9 +91,9 @@ record EnginePlan(ReadContext reads, TableVersion table, PlanTableScanRequest re
         Expression filter =
                 Expressions.rewriteNot(Objects.requireNonNullElse(request.filter(), Expressions.alwaysTrue()));
         Set<Integer> partitioned = partitionSources(metadata);
-        // An engine that copies files does not say so, and would lose the row groups that it skipped.
+        // An engine that copies files would lose the row groups that it skipped.
         ResidualEvaluator residual = ResidualEvaluator.unpartitioned(
-                purpose != Errand.Scans.QUERY
+                purpose == Errand.Scans.COPY
                         ? Expressions.alwaysTrue()
                         : ScanFilter.replace(
                                 filter,
@@ -121,6 +123,17 @@ record EnginePlan(ReadContext reads, TableVersion table, PlanTableScanRequest re
                                         residual))
                                 .toList())
                 .build();
+    }
+
+    /** The protocol's plans have no sequence numbers. A row that is updated gets a new one anyway, and one that is only copied would lose its own. */
+    private void checkLineage(Errand.Scans purpose) {
+        boolean asked = request.select() != null
+                && request.select().contains(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.name());
+        if (asked && table.metadata().formatVersion() >= 3 && purpose != Errand.Scans.CHANGE) {
+            throw new UnsupportedFeatureException(
+                    "Spark cannot be told when the rows of " + table.name()
+                            + " were last updated. So it can neither read that, nor change the table by copy-on-write. Use embedded compute, or merge-on-read.");
+        }
     }
 
     /** Returns a filter that holds wherever the engine's does. */

@@ -33,8 +33,10 @@ public interface Errand {
     enum Scans {
         /** It must lose no matching row. */
         QUERY,
-        /** It may also copy the rows that do not match. */
+        /** Likewise, and those rows are deleted or updated. */
         CHANGE,
+        /** Likewise, and the other rows of their files are copied. */
+        COPY,
         /** It chooses whole files, and missing one does no harm. */
         UPKEEP
     }

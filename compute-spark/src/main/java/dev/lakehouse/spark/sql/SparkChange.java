@@ -55,19 +55,17 @@ record SparkChange(SparkEngine engine, RowChange change) {
         Catalog names = new Catalog(engine.host());
         names.pin(table);
         Access access = engine.access(names, Namespace.empty());
+        ChangeText text = new ChangeText(change, table.metadata().schema(), engine.translation());
+        String mode = (text.isMerge() ? RowChange.Verb.MERGE : change.verb()).modeProperty();
+        boolean copies = !table.metadata().property(mode, "").equalsIgnoreCase("merge-on-read");
         Commits commits = new Commits(
                 engine.host().tables(),
                 engine.cleared(table),
-                Errand.Scans.CHANGE,
+                copies ? Errand.Scans.COPY : Errand.Scans.CHANGE,
                 (before, after) -> isSerial(table.metadata(), before));
-        ChangeText text = new ChangeText(change, table.metadata().schema(), engine.translation());
         String statement = text.statement();
         // Spark does not count, and its files tell only of an update that has copied no row.
-        boolean counts = !text.isMerge()
-                && (change.verb() == RowChange.Verb.DELETE
-                        || !table.metadata()
-                                .property(TableProperties.UPDATE_MODE, "")
-                                .equalsIgnoreCase("merge-on-read"));
+        boolean counts = !text.isMerge() && (change.verb() == RowChange.Verb.DELETE || copies);
         LongAdder matching = new LongAdder();
         boolean allowed = commits.settle(false, () -> {
             try (Lease lease = engine.lend(access.writing(commits), text.translation())) {

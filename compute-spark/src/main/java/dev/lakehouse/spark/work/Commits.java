@@ -88,7 +88,7 @@ public final class Commits implements Destination {
         List<Written> snapshots = Written.snapshotsOf(change).stream()
                 .map(snapshot -> Written.of(current(), snapshot))
                 .toList();
-        if (scans == Errand.Scans.CHANGE && snapshots.stream().allMatch(Written::isEmpty)) {
+        if (scans != Errand.Scans.UPKEEP && snapshots.stream().allMatch(Written::isEmpty)) {
             discarded = new Stage(current());
             return discarded.commit(change);
         }
