@@ -100,6 +100,13 @@ public interface Lakehouse extends AutoCloseable {
     LakeLoad newLoad(String table);
 
     /**
+     * Compares a table with its definition in YAML, or in an Avro schema whose file ends in {@code .avsc}. It changes nothing.
+     *
+     * @throws InvalidInputException listing the mistakes in the file
+     */
+    TablePlan planTable(Path definition);
+
+    /**
      * Runs one SQL statement, which needs {@code compute-duckdb} on the classpath. A query is lazy, as a scan is: each
      * terminal call reads one snapshot of each table afresh. Any other statement has taken effect when this returns, and
      * its rows report on it.

@@ -73,7 +73,7 @@ class AccessMatrixTest extends LakeTest {
             Lakehouse ALTERS_OTHERS setNamespaceProperty=sales removeNamespaceProperty=sales
             Lakehouse DROPS dropTable dropView=sales.seen dropNamespace=sales
             Lakehouse RENAMES renameTable=sales.orders,sales.@
-            Lakehouse DEVELOPS load newLoad
+            Lakehouse DEVELOPS load newLoad planTable
             Lakehouse ADMIN registerTable as=admin iceberg check
             LakeTable SEES name schema key spec sortOrder location metadataLocation properties snapshots currentSnapshot
             LakeTable SEES metadataVersions lastSequence position refs inspect maintenance quality

@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             ManifestCommands.Delete.class,
             CheckCommand.class,
             TablesCommand.class,
+            PlanCommand.class,
             LoadCommand.class,
             SqlCommand.class,
             MaintainCommand.class,

@@ -99,6 +99,17 @@ class CommandTest {
                 .ok();
     }
 
+    @Test
+    void plansATableAndAppliesWhatIsAllowed() throws IOException {
+        String both = file("both.yaml", "name: a.b\ncolumns: [{name: id, type: long}, {name: fax, type: string}]");
+        String one = file("one.yaml", "name: a.b\ncolumns: [{name: id, type: long}]");
+
+        assertThat(run("plan", both, "--apply").ok()).contains("create the table", "Applied.");
+        assertThat(run("plan", one).ok()).contains("drop column fax [needs drop:fax]");
+        assertThat(run("plan", one, "--apply", "--allow", "drop:fax").ok()).contains("Applied.");
+        assertThat(run("plan", one).ok()).contains("is as defined");
+    }
+
     private void guard(String table) {
         try (Lakehouse lake = Lakehouse.local(folder.resolve("lake"))) {
             lake.iceberg()

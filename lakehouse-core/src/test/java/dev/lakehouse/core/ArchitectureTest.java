@@ -46,6 +46,7 @@ class ArchitectureTest {
             "jobs",
             "governance",
             "config",
+            "definition",
             "lake");
 
     @Test

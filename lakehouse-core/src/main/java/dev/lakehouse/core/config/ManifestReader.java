@@ -31,7 +31,7 @@ final class ManifestReader {
         mistakes.addAll(file.mistakes());
         Optional<Plan> plan = file.isWhole() ? subject().flatMap(this::plan) : Optional.empty();
         if (!mistakes.isEmpty()) {
-            throw mistakes.toException(file.path());
+            throw mistakes.toException("manifest", file.path());
         }
         return plan.orElseThrow();
     }

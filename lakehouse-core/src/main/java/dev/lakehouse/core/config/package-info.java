@@ -1,4 +1,4 @@
-/** Reads DataOS manifests into the description of a lakehouse, or into a list of all their mistakes. */
+/** Reads DataOS manifests and the definitions of tables, or lists all their mistakes. */
 @NullMarked
 package dev.lakehouse.core.config;
 

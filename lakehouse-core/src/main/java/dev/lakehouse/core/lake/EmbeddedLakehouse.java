@@ -16,6 +16,7 @@ import dev.lakehouse.NotFoundException;
 import dev.lakehouse.Rows;
 import dev.lakehouse.Securable;
 import dev.lakehouse.TableBuilder;
+import dev.lakehouse.TablePlan;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.access.Authority;
@@ -24,6 +25,9 @@ import dev.lakehouse.core.access.GuardedNames;
 import dev.lakehouse.core.access.Scope;
 import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.commit.ServedDirectory;
+import dev.lakehouse.core.config.Definition;
+import dev.lakehouse.core.config.DefinitionReader;
+import dev.lakehouse.core.definition.DefinitionPlan;
 import dev.lakehouse.core.governance.RestGovernance;
 import dev.lakehouse.core.governance.StoredGovernance;
 import dev.lakehouse.core.jdbc.JdbcQuery;
@@ -205,6 +209,15 @@ final class EmbeddedLakehouse implements Lakehouse {
         parts.checkWritable();
         return new LoadBuilder(
                 new Load(Identifiers.table(table), guard(), parts.tables(), parts.reads(), parts.writes()));
+    }
+
+    @Override
+    public TablePlan planTable(Path file) {
+        guard().require(Act.USE_FILES);
+        Definition definition = DefinitionReader.read(file);
+        EmbeddedTable table = EmbeddedTable.of(parts, Identifiers.table(definition.name()));
+        return new DefinitionPlan(
+                this, definition, () -> table.open(Act.DESCRIBE).metadata());
     }
 
     @Override
