@@ -11,6 +11,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,7 +63,7 @@ final class Conversion {
                     if (open && !seen.values.covers(Reading.of(value, findings.options), true, spelling)) {
                         throw Rerun.SURVEYED;
                     }
-                    return value instanceof String ? value : Json.of(value);
+                    return value instanceof String || isDecoded(value) ? value : Json.of(value);
                 };
             }
             case VARIANT, UNKNOWN -> value -> value;
@@ -75,6 +76,9 @@ final class Conversion {
             default -> {
                 Spelling spelling = spelling(seen);
                 yield value -> {
+                    if (isDecoded(value)) {
+                        return Times.isTemporal(type.typeId()) ? time(type, value) : value;
+                    }
                     Reading reading = Reading.of(value, findings.options);
                     if (!findings.complete && !seen.values.covers(reading, inferred, spelling)) {
                         throw Rerun.SURVEYED;
@@ -90,6 +94,11 @@ final class Conversion {
                 };
             }
         };
+    }
+
+    /** No parser gives these. They come from a message whose schema has said what they are. */
+    private static boolean isDecoded(Object value) {
+        return value instanceof byte[] || value instanceof Temporal;
     }
 
     /** What has the wrong shape, or a field that the table lacks, is passed on for the checks of every write to refuse. */
