@@ -21,6 +21,7 @@
     <module>storage-abfss</module>
     <module>storage-gcs</module>
     <module>lakehouse-arrow</module>
+    <module>ingest-kafka</module>
     <module>lakehouse-server</module>
     <module>compute-spark</module>
     <module>lakehouse-cli</module>
@@ -93,6 +94,11 @@
       <dependency>
         <groupId>dev.lakehouse</groupId>
         <artifactId>lakehouse-arrow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
+        <artifactId>ingest-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -43,6 +43,11 @@
     <!-- The rest is for the tests, and for the Java in the docs. -->
     <dependency>
       <groupId>dev.lakehouse</groupId>
+      <artifactId>ingest-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakehouse</groupId>
       <artifactId>lakehouse-testing</artifactId>
       <scope>test</scope>
     </dependency>

@@ -54,6 +54,11 @@
       </dependency>
       <dependency>
         <groupId>dev.lakehouse</groupId>
+        <artifactId>ingest-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.lakehouse</groupId>
         <artifactId>lakehouse-server</artifactId>
         <version>${project.version}</version>
       </dependency>

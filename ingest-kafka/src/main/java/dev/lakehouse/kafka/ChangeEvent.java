@@ -1,0 +1,30 @@
+package dev.lakehouse.kafka;
+
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.types.Types.StructType;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change to a row of the source.
+ *
+ * @param values decoded. A deletion has only the key
+ * @param unchanged the columns whose values the source has left out
+ * @param logPosition what the two halves of a change of key have in common
+ * @param columns the source's, if the event has a schema
+ */
+record ChangeEvent(
+        ConsumerRecord<byte[], byte[]> message,
+        Kind kind,
+        Map<?, ?> values,
+        Set<String> unchanged,
+        @Nullable Object logPosition,
+        @Nullable StructType columns) {
+    enum Kind {
+        INSERT,
+        UPDATE,
+        DELETE,
+        TRUNCATE
+    }
+}

@@ -1,0 +1,121 @@
+package dev.lakehouse.kafka;
+
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.core.column.Names;
+import dev.lakehouse.core.column.SupportedTypes;
+import dev.lakehouse.core.column.Utf8;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.ListType;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what messages add to a table's columns. A field that is null adds nothing, since it does not show its type. */
+final class NewFields {
+    /** Messages that use keys as data are refused from here on, rather than widen a table without end. */
+    private static final int MAX_FIELDS = 1000;
+
+    private NewFields() {}
+
+    /** Leaves out what no column may be called, so that its messages are refused for having an unknown one. */
+    static StructType add(StructType table, StructType seen) {
+        StructType allowed = StructType.of(seen.fields().stream()
+                .filter(field -> !field.name().isEmpty()
+                        && Utf8.encode(field.name()) != null
+                        && !MetadataColumns.isMetadataColumn(field.name().toLowerCase(Locale.ROOT)))
+                .toList());
+        StructType all = widened(table, allowed);
+        if (all == null) {
+            all = table;
+            for (NestedField field : allowed.fields()) {
+                all = Objects.requireNonNullElse(widened(all, StructType.of(field)), all);
+            }
+        }
+        return all;
+    }
+
+    /** Returns null if Iceberg cannot have both, such as a column {@code a.b} and a struct {@code a} with a field {@code b}. */
+    private static @Nullable StructType widened(StructType table, StructType more) {
+        try {
+            StructType both = union(table, more).asStructType();
+            return both.equals(table)
+                    ? table
+                    : SupportedTypes.numbered(both.fields()).asStruct();
+        } catch (ValidationException e) {
+            return null;
+        }
+    }
+
+    private static Type union(Type own, Type seen) {
+        if (own instanceof ListType list && seen instanceof ListType other) {
+            Type element = union(list.elementType(), other.elementType());
+            return list.isElementOptional()
+                    ? ListType.ofOptional(list.elementId(), element)
+                    : ListType.ofRequired(list.elementId(), element);
+        }
+        if (!(own instanceof StructType struct && seen instanceof StructType more)) {
+            return own;
+        }
+        List<NestedField> fields = new ArrayList<>(struct.fields());
+        Names names = Names.of(struct);
+        for (NestedField field : more.fields()) {
+            try {
+                int position = names.find(field.name());
+                if (position >= 0) {
+                    NestedField old = fields.get(position);
+                    fields.set(
+                            position,
+                            NestedField.from(old)
+                                    .ofType(union(old.type(), field.type()))
+                                    .build());
+                } else if (fields.size() < MAX_FIELDS) {
+                    fields.add(field);
+                    names = Names.of(StructType.of(fields));
+                }
+            } catch (InvalidInputException ambiguous) {
+                // Its messages are refused for that.
+            }
+        }
+        return StructType.of(fields);
+    }
+
+    static Map<?, ?> withoutNulls(Map<?, ?> object) {
+        return withoutUnknownNulls(object, StructType.of());
+    }
+
+    static Map<?, ?> withoutUnknownNulls(Map<?, ?> object, StructType struct) {
+        Map<Object, @Nullable Object> kept = new LinkedHashMap<>();
+        object.forEach((name, value) -> {
+            NestedField field =
+                    value == null || value instanceof Map || value instanceof List ? find(struct, (String) name) : null;
+            if (value != null || field != null) {
+                kept.put(name, within(value, field == null ? StructType.of() : field.type()));
+            }
+        });
+        return kept;
+    }
+
+    private static @Nullable Object within(@Nullable Object value, Type type) {
+        if (value instanceof Map<?, ?> object && type instanceof StructType struct) {
+            return withoutUnknownNulls(object, struct);
+        } else if (value instanceof List<?> list && !type.isPrimitiveType() && !type.isVariantType()) {
+            Type element = type instanceof ListType known ? known.elementType() : type;
+            return list.stream().map(item -> within(item, element)).toList();
+        }
+        return value;
+    }
+
+    static @Nullable NestedField find(StructType struct, String name) {
+        NestedField exact = struct.field(name);
+        int position = exact == null ? Names.of(struct).find(name) : -1;
+        return position < 0 ? exact : struct.fields().get(position);
+    }
+}

@@ -1,0 +1,217 @@
+package dev.lakehouse.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehouse.Commit;
+import dev.lakehouse.Filter;
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.LakeTable;
+import dev.lakehouse.Lakehouse;
+import dev.lakehouse.Row;
+import dev.lakehouse.Rows;
+import dev.lakehouse.TableWrites;
+import dev.lakehouse.core.column.Names;
+import dev.lakehouse.kafka.ChangeEvent.Kind;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StructType;
+import org.apache.iceberg.util.ByteBuffers;
+import org.jspecify.annotations.Nullable;
+
+/** Folds the change events of one commit into the last state of each key, and merges those into the table. */
+final class Replication {
+    /** Tells the merge which of its rows are deletions. */
+    private static final String DELETED = "lakehouse_deleted_row";
+
+    private final Lakehouse lake;
+    private final LakeTable table;
+    private final List<String> key;
+    private final Fitting fitting;
+    private final DeadLetters bad;
+    private final Map<List<Object>, State> latest = new LinkedHashMap<>();
+
+    /** The rows that were deleted, by position in the source's log, where the insert of a changed key finds them. */
+    private final Map<Object, State> departed = new HashMap<>();
+
+    private final Set<List<Object>> storedKeys = new HashSet<>();
+    private boolean truncated;
+
+    /** A row, whose columns {@code inherited} are those that the table has under {@code storedKey}. */
+    private record State(
+            Map<String, @Nullable Object> values, boolean deleted, Set<String> inherited, List<Object> storedKey) {}
+
+    Replication(Lakehouse lake, LakeTable table, Fitting fitting, DeadLetters bad) {
+        this.lake = lake;
+        this.table = table;
+        this.key = table.key();
+        this.fitting = fitting;
+        this.bad = bad;
+    }
+
+    Commit apply(List<ChangeEvent> events, boolean addsColumns, TableWrites writes) {
+        StructType own = table.schema().asStruct();
+        Rows rows = fitting.fit(
+                events.stream()
+                        .filter(event -> event.kind() != Kind.TRUNCATE)
+                        .map(event -> new Fitting.Item(event.message(), event.values()))
+                        .toList(),
+                good -> columns(own, addsColumns ? events : List.of()));
+        List<ChangeEvent> good =
+                events.stream().filter(event -> !bad.has(event.message())).toList();
+        List<Row> decoded = rows.list();
+        if (good.stream().anyMatch(event -> !event.unchanged().isEmpty())) {
+            try (Stream<Row> stored = stored(decoded.stream().map(row -> row.get(key.get(0))), Set.of())) {
+                Set<List<Object>> wanted = decoded.stream().map(this::keyOf).collect(Collectors.toSet());
+                stored.map(this::keyOf).filter(wanted::contains).forEach(storedKeys::add);
+            }
+        }
+        Iterator<Row> next = decoded.iterator();
+        for (ChangeEvent event : good) {
+            try {
+                if (event.kind() == Kind.TRUNCATE) {
+                    truncated = true;
+                    latest.clear();
+                    storedKeys.clear();
+                } else {
+                    fold(event, next.next(), own);
+                }
+            } catch (InvalidInputException e) {
+                bad.add(event.message(), e);
+            }
+        }
+        if (truncated) {
+            table.truncate();
+        }
+        if (addsColumns && !rows.schema().asStruct().equals(columns(own, List.of()))) {
+            // The merge itself would add its flag as a column too.
+            table.addingColumns().append(lake.rows(rows.schema(), List.of()));
+        }
+        return merge(rows.schema(), writes);
+    }
+
+    /** Only the key is required, since a deletion has nothing else. */
+    private StructType columns(StructType own, List<ChangeEvent> events) {
+        StructType all = StructType.of(own.fields().stream()
+                .map(column -> key.contains(column.name()) ? column : column.asOptional())
+                .toList());
+        Set<StructType> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (ChangeEvent event : events) {
+            if (event.columns() != null && !bad.has(event.message()) && seen.add(event.columns())) {
+                all = NewFields.add(all, event.columns());
+            }
+        }
+        return all;
+    }
+
+    private void fold(ChangeEvent event, Row row, StructType own) {
+        List<Object> id = keyOf(row);
+        Map<String, @Nullable Object> values = new HashMap<>(row.toMap());
+        if (event.kind() == Kind.DELETE) {
+            State old = current(id);
+            if (old != null && event.logPosition() != null) {
+                departed.put(event.logPosition(), old);
+            }
+            latest.put(id, new State(values, true, Set.of(), id));
+            return;
+        }
+        State old = event.kind() == Kind.INSERT ? departed.remove(event.logPosition()) : current(id);
+        Set<String> inherited = new HashSet<>();
+        for (String name : event.unchanged()) {
+            String column = Names.field(row.schema().asStruct(), name).name();
+            if (old == null || (!old.values().containsKey(column) && own.field(column) == null)) {
+                throw new InvalidInputException(
+                        "column '" + column + "': the source has left out its value as unchanged, and"
+                                + " the earlier value is not at hand. Give the source's table REPLICA IDENTITY FULL.");
+            } else if (old.inherited().contains(column) || !old.values().containsKey(column)) {
+                inherited.add(column);
+            } else {
+                values.put(column, old.values().get(column));
+            }
+        }
+        for (NestedField column : own.fields()) {
+            if (column.isRequired() && values.get(column.name()) == null && !inherited.contains(column.name())) {
+                throw new InvalidInputException(
+                        "column '" + column.name() + "' is required, and the value is null or missing.");
+            }
+        }
+        latest.put(id, new State(values, false, inherited, old == null ? id : old.storedKey()));
+    }
+
+    private @Nullable State current(List<Object> id) {
+        State state = latest.get(id);
+        if (state == null) {
+            return storedKeys.contains(id) ? new State(Map.of(), false, Set.of(), id) : null;
+        }
+        return state.deleted() ? null : state;
+    }
+
+    /** The inherited values are streamed from the table into the merge, because they are the large ones. */
+    @SuppressWarnings("StreamToIterable") // A merge reads its source once.
+    private Commit merge(Schema columns, TableWrites writes) {
+        Map<List<Object>, List<State>> heirs = latest.values().stream()
+                .filter(state -> !state.inherited().isEmpty())
+                .collect(Collectors.groupingBy(State::storedKey));
+        Set<String> inherited = latest.values().stream()
+                .flatMap(state -> state.inherited().stream())
+                .collect(Collectors.toSet());
+        Stream<Object> firstKeys = heirs.keySet().stream()
+                .map(id -> id.get(0) instanceof ByteBuffer bytes ? ByteBuffers.toByteArray(bytes) : id.get(0));
+        try (Stream<Row> stored = heirs.isEmpty() ? Stream.empty() : stored(firstKeys, inherited)) {
+            Stream<Map<String, @Nullable Object>> source = Stream.concat(
+                    latest.values().stream()
+                            .filter(state -> state.inherited().isEmpty())
+                            .map(state -> row(state, null)),
+                    stored.flatMap(old ->
+                            heirs.getOrDefault(keyOf(old), List.of()).stream().map(state -> row(state, old))));
+            List<NestedField> fields = new ArrayList<>(columns.columns());
+            fields.add(NestedField.required(columns.highestFieldId() + 1, DELETED, Types.BooleanType.get()));
+            return writes.merge(
+                            lake.rows(new Schema(fields), (Iterable<Map<String, @Nullable Object>>) source::iterator))
+                    .whenMatched("source." + DELETED)
+                    .delete()
+                    .whenMatched()
+                    .update()
+                    .whenNotMatched("not source." + DELETED)
+                    .insert()
+                    .run();
+        }
+    }
+
+    private static Map<String, @Nullable Object> row(State state, @Nullable Row stored) {
+        Map<String, @Nullable Object> row = new HashMap<>(state.values());
+        state.inherited()
+                .forEach(column -> row.put(column, requireNonNull(stored).get(column)));
+        row.put(DELETED, state.deleted());
+        return row;
+    }
+
+    /** Reads the key and some columns of the rows that have one of these values in the key's first column. */
+    private Stream<Row> stored(Stream<?> firstKeys, Set<String> columns) {
+        return table
+                .scan()
+                .where(Filter.col(key.get(0)).in(firstKeys.distinct().toList()))
+                .select(Stream.concat(key.stream(), columns.stream()).distinct().toArray(String[]::new))
+                .stream();
+    }
+
+    private List<Object> keyOf(Row row) {
+        return key.stream()
+                .map(column -> requireNonNull(row.get(column)))
+                .map(value -> value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value)
+                .toList();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.lakehouse.kafka;
+
+import dev.lakehouse.TableWrites;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/** The messages of the next commit, and the positions that it will move. */
+final class Waiting {
+    /** Roughly what a message takes beside its key and value. */
+    private static final int OVERHEAD = 100;
+
+    final List<ConsumerRecord<byte[], byte[]>> messages = new ArrayList<>();
+    final Map<TopicPartition, Position> reached = new HashMap<>();
+    private final Map<TopicPartition, Position> stored;
+    private long bytes;
+    private long since;
+    private boolean inKeyChange;
+
+    Waiting(Map<TopicPartition, Position> stored) {
+        this.stored = stored;
+    }
+
+    void add(ConsumerRecord<byte[], byte[]> message) {
+        messages.add(message);
+        bytes += OVERHEAD + Math.max(0, message.serializedKeySize()) + Math.max(0, message.serializedValueSize());
+        message.headers().forEach(header -> bytes += OVERHEAD + (header.value() == null ? 0 : header.value().length));
+        if (message.value() != null) {
+            inKeyChange = message.headers().lastHeader("__debezium.newkey") != null;
+        }
+    }
+
+    /** A position also moves without messages, past the markers of transactions, which retention may remove as well. */
+    void reach(TopicPartition partition, Position position) {
+        if (!position.equals(stored.get(partition))) {
+            since = reached.isEmpty() ? System.nanoTime() : since;
+            reached.put(partition, position);
+        }
+    }
+
+    boolean isDue(KafkaIngest ingest) {
+        return !reached.isEmpty()
+                && (bytes >= ingest.maxBytes
+                        || Duration.ofNanos(System.nanoTime() - since).compareTo(ingest.maxAge) >= 0);
+    }
+
+    /** Tells whether the last change deleted an old key, whose row the insert of the new key may still need. */
+    boolean endsInKeyChange() {
+        return inKeyChange;
+    }
+
+    TableWrites advancing(TableWrites table) {
+        TableWrites writes = table;
+        for (Map.Entry<TopicPartition, Position> step : reached.entrySet()) {
+            Position from = stored.get(step.getKey());
+            writes = writes.advancing(
+                    Position.source(step.getKey()),
+                    from == null ? null : from.toString(),
+                    step.getValue().toString());
+        }
+        return writes;
+    }
+
+    /** Returns what follows these messages, which have been committed or else have left no trace. */
+    Waiting next(boolean committed) {
+        Map<TopicPartition, Position> now = new HashMap<>(stored);
+        if (committed) {
+            now.putAll(reached);
+        }
+        return new Waiting(now);
+    }
+}

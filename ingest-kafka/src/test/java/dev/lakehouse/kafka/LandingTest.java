@@ -1,0 +1,197 @@
+package dev.lakehouse.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lakehouse.CommitConflictException;
+import dev.lakehouse.Decimal;
+import dev.lakehouse.InvalidInputException;
+import dev.lakehouse.LakeTable;
+import dev.lakehouse.Lakehouse;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.iceberg.types.Types.StructType;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LandingTest {
+    private static final String TOAST = "'__debezium_unavailable_value'";
+
+    @TempDir
+    static Path folder;
+
+    static Lakehouse lake;
+
+    record Sale(long id, @Decimal(precision = 6, scale = 2) BigDecimal total, LocalDate day, Instant at) {}
+
+    record Note(long id, String body, Integer n) {}
+
+    @BeforeAll
+    static void open() {
+        lake = Lakehouse.local(folder);
+    }
+
+    @AfterAll
+    static void close() {
+        lake.close();
+    }
+
+    private static List<String> reasons(String table) {
+        return lake.table(table).scan().list().stream()
+                .map(row -> row.get("offset") + " " + row.get("reason"))
+                .toList();
+    }
+
+    @Test
+    void setsBadMessagesAsideOnceAndAddsOnlyTheColumnsOfGoodOnes() {
+        LakeTable table = lake.newTable("a.sales").schema(Sale.class).create();
+        KafkaIngest ingest = Feed.into("a.sales").deadLettersTo("a.bad").addingColumns();
+        Supplier<Feed> feed = () -> new Feed(lake, ingest)
+                .values(
+                        "\uFEFF{'ID': '1', 'total': 12.5, 'day': '23.04.2026', 'at': '2026-04-23T10:00:00+02:00', 'later': null}",
+                        "{'id': 2, 'total': 1.005, 'spoilt': 1}",
+                        "{'id': 3, 'day': '03/04/2026'}",
+                        "{'id': 4",
+                        "[5]",
+                        "{'total': 6}",
+                        "{'id': 7, '_file': 'x', '': 1}",
+                        null,
+                        "{'id': 8, 'shop': {'city': 'Oslo', 'zip': null}}")
+                .raw(null, new byte[] {-1})
+                .values("{'id': 9, 'shop.city': 'Rome'}", "{'id': 1e9999999999}");
+
+        feed.get().commit();
+        assertThatThrownBy(feed.get()::commit).isInstanceOf(CommitConflictException.class);
+
+        assertThat(table.scan().list(Sale.class))
+                .containsExactly(
+                        new Sale(
+                                1,
+                                new BigDecimal("12.50"),
+                                LocalDate.of(2026, 4, 23),
+                                Instant.parse("2026-04-23T08:00:00Z")),
+                        new Sale(8, null, null, null));
+        assertThat(table.schema().idToName().values())
+                .containsExactlyInAnyOrder("id", "total", "day", "at", "shop", "shop.city");
+        assertThat(table.position("kafka:t:0")).contains("12@id");
+        assertThat(String.join("\n", reasons("a.bad")))
+                .hasLineCount(9)
+                .contains(
+                        "1 column 'total': the value 1.005",
+                        "3 it is not JSON",
+                        "4 a message has to be an object",
+                        "5 column 'id'",
+                        "9 it is not JSON: the bytes are not UTF-8")
+                .containsPattern("2 .*could be")
+                .doesNotContain("dateFormat");
+    }
+
+    @Test
+    void stopsAtABadMessageWithoutADeadLetterTable() {
+        LakeTable table = lake.newTable("b.notes").schema(Note.class).create();
+
+        assertThatThrownBy(new Feed(lake, Feed.into("b.notes")).values("{'id': 1}", "{'id': 2, 'other': 1}")::commit)
+                .hasMessageContainingAll("offset 1 of t-0", "'other'", "deadLettersTo");
+        assertThat(table.position("kafka:t:0")).isEmpty();
+    }
+
+    private static String change(String op, int lsn, String after) {
+        return "{'op': '" + op + "', 'source': {'lsn': " + lsn + "}, 'after': " + after + "}";
+    }
+
+    @Test
+    void keepsTheLastChangeToEachKeyAndTheValuesThatTheSourceLeftOut() {
+        LakeTable table = lake.newTable("c.notes").schema(Note.class).key("id").create();
+        Feed feed = new Feed(lake, Feed.into("c.notes").debezium().deadLettersTo("c.bad"))
+                .keyed("{'id': 9}", change("r", 1, "{'id': 9}"))
+                .keyed(null, change("t", 2, "null"));
+        IntStream.rangeClosed(1, 3)
+                .forEach(id ->
+                        feed.keyed("{'id': " + id + "}", change("c", 3, "{'id': " + id + ", 'body': 'b" + id + "'}")));
+        feed.commit()
+                .keyed("{'id': 1}", change("u", 4, "{'id': 1, 'n': 1, 'body': " + TOAST + "}"))
+                .keyed("{'id': 1}", change("u", 5, "{'id': 1, 'n': 2, 'body': " + TOAST + "}"))
+                .keyed("{'id': 2}", change("d", 6, "null"))
+                .keyed("{'id': 2}", null)
+                .keyed("{'id': 4}", change("c", 6, "{'id': 4, 'body': " + TOAST + "}"))
+                .keyed("{'id': 3}", null)
+                .keyed("{'id': 5}", change("u", 7, "{'id': 5, 'body': " + TOAST + "}"))
+                .keyed("{'n': 6}", change("c", 8, "{'id': 6, 'n': 6}"))
+                .commit();
+
+        assertThat(table.scan().list(Note.class))
+                .containsExactlyInAnyOrder(new Note(1, "b1", 2), new Note(4, "b2", null));
+        assertThat(String.join("\n", reasons("c.bad")))
+                .hasLineCount(2)
+                .contains("11 column 'body'", "REPLICA IDENTITY FULL", "12 its key");
+
+        feed.keyed("{'id': 7}", null).commit();
+        assertThat(table.position("kafka:t:0")).contains("14@id");
+        feed.keyed(null, change("t", 9, "null")).commit();
+        assertThat(table.scan().count()).isZero();
+        assertThat(table.position("kafka:t:0")).contains("15@id");
+    }
+
+    @Test
+    void refusesEncodingsThatOnlyASchemaCanTell() {
+        StructType sale = lake.rows(Sale.class, List.of()).schema().asStruct();
+
+        assertThat(BareValues.decode(Map.of("day", 20000, "total", Map.of("scale", 1, "value", "/w==")), sale))
+                .isEqualTo(Map.of("day", LocalDate.of(2024, 10, 4), "total", new BigDecimal("-0.1")));
+        assertThatThrownBy(() -> BareValues.decode(Map.of("total", "1234"), sale))
+                .hasMessageContaining("Base64");
+        assertThatThrownBy(() -> BareValues.decode(Map.of("at", 1700000000000L), sale))
+                .hasMessageContaining("microseconds");
+    }
+
+    @Test
+    void decodesValuesByTheirSchema() {
+        BiFunction<String, Object, Object> decode = (name, value) -> ConnectValues.decode(
+                        Map.of("x", value),
+                        Map.of(
+                                "fields",
+                                List.of(Map.of("field", "x", "name", name, "parameters", Map.of("scale", "2")))))
+                .get("x");
+
+        assertThat(decode.apply("org.apache.kafka.connect.data.Decimal", "+y4="))
+                .hasToString("-12.34");
+        assertThat(decode.apply("org.apache.kafka.connect.data.Decimal", new BigDecimal("1.50")))
+                .hasToString("1.50");
+        assertThat(decode.apply("org.apache.kafka.connect.data.Timestamp", -1)).hasToString("1969-12-31T23:59:59.999");
+        assertThat(decode.apply("io.debezium.time.NanoTimestamp", 1000)).hasToString("1970-01-01T00:00:00.000001");
+        assertThat(decode.apply("io.debezium.time.Time", 61_000)).hasToString("00:01:01");
+        assertThat(decode.apply("io.debezium.time.IsoDate", "2026-04-23Z")).hasToString("2026-04-23");
+        assertThatThrownBy(() -> decode.apply("io.debezium.time.MicroTime", 86_400_000_000L))
+                .isInstanceOf(InvalidInputException.class);
+        assertThatThrownBy(() -> decode.apply("io.debezium.time.ZonedTimestamp", "infinity"))
+                .isInstanceOf(InvalidInputException.class);
+    }
+
+    @Test
+    void keepsSecretsOutOfErrors() {
+        lake.newTable("d.notes").schema(Note.class).create();
+        KafkaIngest ingest = Feed.into("d.notes")
+                .property("security.protocol", "SASL_PLAINTEXT")
+                .property("sasl.mechanism", "PLAIN")
+                .property(
+                        "sasl.jaas.config",
+                        "org.apache.kafka.common.security.plain.PlainLoginModule required password=two hunter2;");
+
+        assertThatThrownBy(() -> ingest.start(lake))
+                .hasMessageContaining("***")
+                .hasMessageNotContaining("hunter2")
+                .hasNoCause();
+        assertThat(ingest).hasToString("Kafka topics [t] into d.notes");
+        assertThatThrownBy(() -> ingest.property("isolation.level", "read_uncommitted"))
+                .isInstanceOf(InvalidInputException.class);
+    }
+}
