@@ -1,14 +1,14 @@
 package dev.lakehouse.benchmarks.iceberg;
 
-import java.util.concurrent.CompletableFuture;
-import org.apache.iceberg.io.DataWriter;
-import java.io.IOException;
 import dev.lakehouse.benchmarks.trial.Job;
-import java.util.List;
-import org.apache.iceberg.Table;
-import java.util.concurrent.TimeUnit;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.DataWriter;
 
 /** One thread's rows, a record at a time, with a commit each second. Another thread closes and commits each file, so that the first never waits. */
 final class IcebergStream extends IcebergWrite {

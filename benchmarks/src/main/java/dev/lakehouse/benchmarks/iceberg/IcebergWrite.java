@@ -47,7 +47,10 @@ abstract class IcebergWrite implements Trial {
     }
 
     final List<Record> records() {
-        return job.dataset().rows().map(row -> GenericRecords.of(row, schema.asStruct())).toList();
+        return job.dataset()
+                .rows()
+                .map(row -> GenericRecords.of(row, schema.asStruct()))
+                .toList();
     }
 
     static DataWriter<Record> newWriter(Table table) {

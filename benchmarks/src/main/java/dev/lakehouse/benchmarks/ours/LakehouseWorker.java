@@ -1,13 +1,12 @@
 package dev.lakehouse.benchmarks.ours;
 
-import java.time.Duration;
-import dev.lakehouse.StreamWriter;
 import dev.lakehouse.Commit;
 import dev.lakehouse.Compute;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Metastore;
 import dev.lakehouse.Rows;
+import dev.lakehouse.StreamWriter;
 import dev.lakehouse.benchmarks.data.Dataset;
 import dev.lakehouse.benchmarks.trial.Bucket;
 import dev.lakehouse.benchmarks.trial.Database;
@@ -22,6 +21,7 @@ import dev.lakehouse.server.LakehouseServer;
 import dev.lakehouse.spark.SparkCompute;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.connect.proto.SQL;
@@ -138,7 +138,8 @@ public final class LakehouseWorker {
     }
 
     private static long stream(LakeTable table, List<?> records) {
-        try (StreamWriter writer = table.newStream("bench").commitEvery(Duration.ofSeconds(1)).open()) {
+        try (StreamWriter writer =
+                table.newStream("bench").commitEvery(Duration.ofSeconds(1)).open()) {
             for (Object row : records) {
                 var unused = writer.write(row);
             }
