@@ -131,6 +131,12 @@
       <artifactId>micrometer-core</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- Only for OpenLineageEvents. -->
+    <dependency>
+      <groupId>io.openlineage</groupId>
+      <artifactId>openlineage-java</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- The PostgreSQL driver's annotations, which the compiler wants to see. -->
     <dependency>
       <groupId>org.checkerframework</groupId>

@@ -2,7 +2,9 @@ package dev.lakehouse;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /** Something that has happened in this process, as a {@link LakeListener} hears it. No event holds a row or a filter. */
 public sealed interface LakeEvent {
@@ -44,4 +46,18 @@ public sealed interface LakeEvent {
      * @param job how it stands now: a job that is to be tried again is queued
      */
     record JobRan(JobStatus job, Duration duration) implements LakeEvent {}
+
+    /**
+     * A {@link Pipeline} has begun work on a table. A query that is up to date needs none.
+     *
+     * @param sources the tables that its query reads
+     */
+    record StepStarted(UUID id, String pipeline, String table, List<String> sources) implements LakeEvent {}
+
+    /**
+     * That work has ended.
+     *
+     * @param result null if it failed
+     */
+    record StepEnded(StepStarted start, MaintenanceResult.Refreshed.@Nullable Step result) implements LakeEvent {}
 }

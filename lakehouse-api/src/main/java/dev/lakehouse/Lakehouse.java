@@ -99,6 +99,12 @@ public interface Lakehouse extends AutoCloseable {
     /** Starts to describe a load that has options, or reads from the lakehouse's storage. */
     LakeLoad newLoad(String table);
 
+    /** Starts to describe tables that are made from files and from one another. One query alone is a materialized view. */
+    Pipeline newPipeline(String name);
+
+    /** Finds out which tables pipelines have made from which. It opens every table. */
+    Lineage lineage();
+
     /**
      * Compares a table with its definition in YAML, or in an Avro schema whose file ends in {@code .avsc}. It changes nothing.
      *

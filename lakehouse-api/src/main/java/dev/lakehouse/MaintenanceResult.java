@@ -94,4 +94,18 @@ public sealed interface MaintenanceResult {
             return problems.isEmpty();
         }
     }
+
+    /** What a run of a {@link Pipeline} did to each table, in the order of the work. */
+    record Refreshed(List<Step> steps) implements MaintenanceResult {
+        /** What a table needed. */
+        public enum Work {
+            NONE,
+            LOADED,
+            INCREMENTAL,
+            RECOMPUTED
+        }
+
+        /** One table. {@code reason} is a sentence for people. */
+        public record Step(String table, Work work, String reason, long writtenRows, long deletedRows) {}
+    }
 }

@@ -82,6 +82,8 @@ record Case(
             of("sql-trivial", Operation.SQL_TRIVIAL, Dataset.TPCH, 101, Goal.NONE),
             of("load-csv", Operation.LOAD_CSV, Dataset.LINEITEM_CSV, 5, Goal.times(1), PYICEBERG),
             of("scan-governed", Operation.SCAN_GOVERNED, LINEITEM, 101, Goal.times(1 / 1.2), Contestant.BY_HAND),
+            of("refresh", Operation.REFRESH, LINEITEM, 3, Goal.times(10), Contestant.IN_FULL),
+            of("refresh-latest", Operation.REFRESH_LATEST, LINEITEM, 3, Goal.times(10), Contestant.IN_FULL),
             of("on-spark-sql", Operation.SQL, Dataset.TPCH, 3, Goal.NONE, Contestant.ON_SPARK),
             of("on-spark-sql-trivial", Operation.SQL_TRIVIAL, Dataset.TPCH, 101, Goal.NONE, Contestant.ON_SPARK),
             of("on-spark-compact", Operation.COMPACT, Dataset.FRAGMENTED, 3, Goal.NONE, Contestant.ON_SPARK),

@@ -23,6 +23,8 @@ enum Contestant {
     UNDELETED,
     /** Lakehouse without a principal, and with its row filter written into the scan. */
     BY_HAND,
+    /** Lakehouse recomputing all of a table that it could refresh. */
+    IN_FULL,
     /** Lakehouse again, with Spark as its compute. */
     ON_SPARK,
     ICEBERG_JAVA,
@@ -44,6 +46,7 @@ enum Contestant {
                 };
             case UNDELETED -> ours(commands, operation, "-Dbenchmarks.undeleted=true");
             case BY_HAND -> ours(commands, operation, "-Dbenchmarks.byHand=true");
+            case IN_FULL -> ours(commands, operation, "-Dbenchmarks.inFull=true");
             case ON_SPARK -> ours(commands, operation, "-Dbenchmarks.spark=" + commands.install("spark"));
             case ICEBERG_JAVA -> commands.worker(IcebergWorker.class, Commands.readyHeap(operation));
             case PYICEBERG -> commands.python("pyiceberg", "pyiceberg_worker.py");

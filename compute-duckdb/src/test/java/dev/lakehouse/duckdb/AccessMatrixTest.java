@@ -17,6 +17,7 @@ import dev.lakehouse.MaintenancePolicy;
 import dev.lakehouse.MaintenanceTask;
 import dev.lakehouse.Merge;
 import dev.lakehouse.PermissionDeniedException;
+import dev.lakehouse.Pipeline;
 import dev.lakehouse.QualityRule;
 import dev.lakehouse.Rows;
 import dev.lakehouse.Rule;
@@ -65,10 +66,11 @@ class AccessMatrixTest extends LakeTest {
 
     /** Who may make a call, and its first arguments of text. {@code @} stands for a new name. */
     private static final String RULES = """
-            Lakehouse ANYONE tableExists tables views rows namespaces namespaceExists=sales jobs governance deployment close
+            Lakehouse ANYONE tableExists tables views rows namespaces namespaceExists=sales jobs governance deployment close lineage
             Lakehouse SEES_NAMESPACE tables/1=sales namespaceProperties=sales
             Lakehouse SEES table transaction
             Lakehouse READS sql=from_sales.orders
+            Lakehouse DEVELOPS newPipeline
             Lakehouse CREATES newTable=sales.@ createView=sales.@,select_1_as_a createOrReplaceView=sales.@,select_1_as_a createNamespace=sales.@
             Lakehouse ALTERS_OTHERS setNamespaceProperty=sales removeNamespaceProperty=sales
             Lakehouse DROPS dropTable dropView=sales.seen dropNamespace=sales
@@ -235,6 +237,9 @@ class AccessMatrixTest extends LakeTest {
             stream.open().close();
         } else if (result instanceof ChangeFollower follower) {
             follower.next(Duration.ZERO);
+        } else if (result instanceof Pipeline pipeline) {
+            pipeline.load(ORDERS, load -> load.from(folder.resolve("absent.csv")))
+                    .run();
         } else if (result instanceof LakeLoad load) {
             load.from(folder.resolve("absent.csv")).run();
         } else if (result instanceof TableWrites writes && !(result instanceof LakeTable)) {

@@ -1,5 +1,7 @@
 package dev.lakehouse.spark;
 
+import dev.lakehouse.Pipeline;
+import dev.lakehouse.MaintenanceResult.Refreshed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -896,5 +898,19 @@ abstract class ComputeContract {
 
         assertThat(report.get("rewritten_data_files_count")).isEqualTo(2L);
         assertThat(made(head(orders))).isTrue();
+    }
+
+    @Test
+    void aPipelineKeepsItsTablesEqualToTheirQueries() {
+        lake.sql("create table raw.numbers as select 1 as n");
+        Pipeline pipeline = lake.newPipeline("p")
+                .query("made.total", "select sum(n) as n from made.doubled")
+                .query("made.doubled", "select n * 2 as n from raw.numbers");
+        pipeline.run();
+        lake.sql("insert into raw.numbers values (2)");
+        pipeline.run();
+
+        assertThat(pipeline.run().steps()).allMatch(step -> step.work() == Refreshed.Work.NONE);
+        assertThat(lake.sql("select n from made.total").list(Long.class)).containsExactly(6L);
     }
 }

@@ -41,6 +41,7 @@ class ArchitectureTest {
             "text",
             "load",
             "sql",
+            "pipeline",
             "maintenance",
             "cluster",
             "jobs",

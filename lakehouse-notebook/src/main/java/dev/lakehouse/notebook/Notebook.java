@@ -47,6 +47,11 @@ public final class Notebook {
         return FileChart.of(table);
     }
 
+    /** Draws which tables pipelines have made from which. */
+    public static Picture lineage(Lakehouse lake) {
+        return LineageGraph.draw(lake.lineage());
+    }
+
     /**
      * Returns the HTML that a notebook shows for a value, for use in another kind of kernel.
      *

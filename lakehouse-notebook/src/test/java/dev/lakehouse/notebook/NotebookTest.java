@@ -97,6 +97,19 @@ class NotebookTest {
     }
 
     @Test
+    void theLineageHasEachTableAfterItsSourcesAndALineFromEach() throws Exception {
+        lake.newPipeline("p")
+                .query("a.both", "select id from a.items natural join a.some")
+                .query("a.some", "from a.items")
+                .run();
+
+        Picture graph = Notebook.lineage(lake);
+
+        assertThat(texts(graph, "text")).containsExactly("a.items", "a.some", "a.both", "Lineage of 3 tables");
+        assertThat(texts(graph, "path")).hasSize(3);
+    }
+
+    @Test
     void aLargeTableMakesASmallPage() throws Exception {
         table.append(LongStream.range(0, 100).mapToObj(id -> new Item(id, id + "x".repeat(5000))));
 

@@ -127,6 +127,7 @@ public final class LakehouseWorker {
             case DELETE -> LakehouseChanges.delete(job, lake);
             case SCAN_DELETED -> LakehouseChanges.scan(job, lake, !Boolean.getBoolean("benchmarks.undeleted"));
             case SQL, SQL_SELECTIVE, SQL_TRIVIAL -> LakehouseSql.queries(job, lake);
+            case REFRESH, REFRESH_LATEST -> new LakehouseRefresh(job, lake, Boolean.getBoolean("benchmarks.inFull"));
             case LOAD_CSV -> LakehouseSql.loadCsv(job, lake);
             default -> throw job.unsupported();
         };

@@ -1,5 +1,6 @@
 package dev.lakehouse.benchmarks.trial;
 
+import org.apache.spark.connect.proto.SQL;
 /** What a contestant can be asked to do. */
 public enum Operation {
     /** Writes the table that reads are timed on, once and by any means. */
@@ -20,6 +21,8 @@ public enum Operation {
     UPSERT(Kind.CHANGE),
     DELETE(Kind.CHANGE),
     SCAN_DELETED(Kind.CHANGE),
+    REFRESH(Kind.CHANGE),
+    REFRESH_LATEST(Kind.CHANGE),
     COMPACT(Kind.MAINTENANCE),
     SORT(Kind.MAINTENANCE),
     Z_ORDER(Kind.MAINTENANCE),

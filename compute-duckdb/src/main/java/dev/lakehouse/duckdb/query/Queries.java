@@ -3,6 +3,9 @@ package dev.lakehouse.duckdb.query;
 import dev.lakehouse.Commit;
 import dev.lakehouse.Rows;
 import dev.lakehouse.core.commit.TableVersion;
+import dev.lakehouse.core.read.TableReader;
+import dev.lakehouse.core.rows.BatchRows;
+import dev.lakehouse.core.sql.PartialQuery;
 import dev.lakehouse.core.sql.RowChange;
 import dev.lakehouse.core.sql.SqlEngine;
 import dev.lakehouse.core.sql.Views;
@@ -10,6 +13,7 @@ import dev.lakehouse.core.sql.syntax.Tokens;
 import dev.lakehouse.duckdb.engine.Database;
 import dev.lakehouse.duckdb.engine.Session;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
@@ -27,6 +31,7 @@ public final class Queries implements SqlEngine {
     private final Database database;
     private final Copies copies;
     private final DeadRows deadRows;
+    private final Functions functions;
 
     public Queries(SqlEngine.Host host) {
         this.host = host;
@@ -34,6 +39,7 @@ public final class Queries implements SqlEngine {
         this.database = new Database(host.reads().workers(), sandbox.reachable());
         this.copies = new Copies(host, database.scratch());
         this.deadRows = new DeadRows(database);
+        this.functions = new Functions(database);
     }
 
     private Queries(Queries shared, SqlEngine.Host host) {
@@ -42,6 +48,7 @@ public final class Queries implements SqlEngine {
         this.database = shared.database;
         this.copies = shared.copies;
         this.deadRows = shared.deadRows;
+        this.functions = shared.functions;
     }
 
     @Override
@@ -56,7 +63,53 @@ public final class Queries implements SqlEngine {
 
     @Override
     public Rows rows(Tokens query, UnaryOperator<Schema> types) {
-        return new QueryRows(this, host.writes().rows(), query.copy(), parse(query), types);
+        return new QueryRows(this, host.writes().rows(), query.copy(), parse(query), types, null);
+    }
+
+    @Override
+    public Optional<PartialQuery> partial(Tokens query, TableVersion table) {
+        Parsed parsed = parse(query);
+        if (TableReader.METADATA_COLUMNS.columns().stream()
+                .anyMatch(column -> parsed.names().contains(column.name()))) {
+            return Optional.empty();
+        }
+        Function<Run.Pin, Rows> rows =
+                pin -> new QueryRows(this, host.writes().rows(), query.copy(), parsed, UnaryOperator.identity(), pin);
+        return Locality.of(parsed.node(), table.metadata().schema(), functions)
+                .map(locality -> new Partial(locality, table, rows));
+    }
+
+    private record Partial(Locality locality, TableVersion table, Function<Run.Pin, Rows> rows)
+            implements PartialQuery {
+        @Override
+        public boolean isRowByRow() {
+            return locality.groups() == null;
+        }
+
+        @Override
+        public Map<String, String> keys() {
+            return locality.keys();
+        }
+
+        @Override
+        public Rows ofAll() {
+            return rows.apply(new Run.Pin(table, null));
+        }
+
+        @Override
+        public Rows of(Rows part) {
+            return rows.apply(new Run.Pin(table, BatchRows.of(part)));
+        }
+    }
+
+    @Override
+    public boolean isUnsteady(String word) {
+        return functions.isUnsteady(word);
+    }
+
+    @Override
+    public String dialect() {
+        return DIALECT;
     }
 
     @Override

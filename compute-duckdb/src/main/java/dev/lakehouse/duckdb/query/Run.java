@@ -70,7 +70,11 @@ public final class Run implements AutoCloseable {
     private @Nullable TableUse target;
     private List<FileTask> targetFiles = List.of();
     private JsonNode tree = MissingNode.getInstance();
+    private @Nullable BatchRows part;
     private boolean filteredExactly;
+
+    /** The version of the one table that a query reads, and perhaps some of its rows, which then stand for it. */
+    record Pin(TableVersion table, @Nullable BatchRows part) {}
 
     Run(Queries queries, SqlEngine.Host host, Session session) {
         this.queries = queries;
@@ -78,6 +82,11 @@ public final class Run implements AutoCloseable {
         this.session = session;
         this.catalog = new Catalog(host);
         this.constants = new Constants(session);
+    }
+
+    void pin(Pin pin) {
+        catalog.pin(pin.table());
+        part = pin.part();
     }
 
     void changing(TableVersion table, String branch) {
@@ -141,7 +150,11 @@ public final class Run implements AutoCloseable {
             throw new InvalidInputException(found.name() + " is given two versions, or two metadata tables.");
         }
         TableVersion table = found.table();
-        if (suffixes.isEmpty()) {
+        BatchRows given = part;
+        if (given != null) {
+            rename(reference, table.name(), files -> files.of(given));
+            return Source.OPAQUE;
+        } else if (suffixes.isEmpty()) {
             TableUse use = new TableUse(
                     host.guard().open(Act.SCAN, table),
                     versions.isEmpty() ? new Version.Current() : versions.get(0),

@@ -1,5 +1,6 @@
 package dev.lakehouse.spark.sql;
 
+import java.util.regex.Pattern;
 import dev.lakehouse.Commit;
 import dev.lakehouse.Rows;
 import dev.lakehouse.UnsupportedFeatureException;
@@ -34,9 +35,21 @@ import org.apache.iceberg.view.View;
 /** Runs one caller's queries and changes of rows on Spark. */
 public record SparkEngine(Host host, Sessions sessions, List<String> readableFolders) implements SqlEngine {
     private static final String DIALECT = "spark";
+    private static final Pattern UNSTEADY = Pattern.compile(
+            "now|curdate|current_(date|time|timestamp)|localtimestamp|unix_timestamp|rand|randn|random|randstr|uniform|uuid|shuffle|tablesample|read_parquet");
 
     /** The row of EXPLAIN. */
     record PlanRow(String plan) {}
+
+    @Override
+    public String dialect() {
+        return DIALECT;
+    }
+
+    @Override
+    public boolean isUnsteady(String word) {
+        return UNSTEADY.matcher(word).matches();
+    }
 
     @Override
     public SqlEngine as(Host caller) {

@@ -1,14 +1,22 @@
 package dev.lakehouse.core.commit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lakehouse.CommitConflictException;
 import dev.lakehouse.core.column.Display;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
+import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** A step of a table's position in a source. Of the writers that set out from one position, only the first commits. */
 public record Advance(String source, @Nullable String from, String to) implements Mark {
+    /** The source of a table that a pipeline fills. Its snapshots say which position they reach, so that a rollback shows. */
+    public static final String PIPELINE = "lakehouse.pipeline";
+
+    private static final String REFRESH = "lakehouse.refresh";
     static final String PROPERTY_PREFIX = "lakehouse.position.";
     private static final int MAX_SOURCE_LENGTH = 400;
 
@@ -55,5 +63,22 @@ public record Advance(String source, @Nullable String from, String to) implement
     @Override
     public boolean replaces(Mark other) {
         return other instanceof Advance advance && advance.source.equals(source);
+    }
+
+    @Override
+    public Map<String, String> summary() {
+        return source.equals(PIPELINE) ? Map.of(REFRESH, digest(to)) : Map.of();
+    }
+
+    public static boolean isRefresh(Snapshot snapshot) {
+        return snapshot.summary() != null && snapshot.summary().containsKey(REFRESH);
+    }
+
+    public static boolean isReachedBy(Snapshot snapshot, String position) {
+        return isRefresh(snapshot) && digest(position).equals(snapshot.summary().get(REFRESH));
+    }
+
+    public static String digest(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
     }
 }

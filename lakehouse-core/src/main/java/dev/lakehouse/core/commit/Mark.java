@@ -25,6 +25,11 @@ public sealed interface Mark permits WriteId, Advance {
     /** Returns the property that says that the write is committed. */
     Map<String, String> record(Map<String, String> properties);
 
+    /** Returns what the write's snapshot says of the mark. If that is anything, there is a snapshot even if no row changes. */
+    default Map<String, String> summary() {
+        return Map.of();
+    }
+
     /** Tells whether a write cannot have both this mark and another. */
     default boolean replaces(Mark other) {
         return getClass().equals(other.getClass());

@@ -80,6 +80,7 @@ public record Write(
     static List<Commit> applyAll(List<Write> writes, Draft draft) {
         Map<String, String> properties = new HashMap<>(draft.current().properties());
         Map<String, String> recorded = new HashMap<>();
+        Map<String, String> summary = new HashMap<>();
         Set<Write> fresh = Collections.newSetFromMap(new IdentityHashMap<>());
         List<ContentFile<?>> added = new ArrayList<>();
         List<ContentFile<?>> removed = new ArrayList<>();
@@ -91,14 +92,15 @@ public record Write(
                 for (Mark mark : write.options.marks()) {
                     recorded.putAll(mark.record(properties));
                     properties.putAll(recorded);
+                    summary.putAll(mark.summary());
                 }
             }
         }
+        summary.putAll(Screened.summaryOf(fresh.stream().flatMap(Write::screened)));
         writes.stream()
                 .filter(fresh::contains)
                 .findFirst()
-                .ifPresent(first -> first.addSnapshot(
-                        added, removed, Screened.summaryOf(fresh.stream().flatMap(Write::screened)), draft));
+                .ifPresent(first -> first.addSnapshot(added, removed, summary, draft));
         if (!recorded.isEmpty()) {
             draft.update(next -> next.setProperties(recorded));
         }

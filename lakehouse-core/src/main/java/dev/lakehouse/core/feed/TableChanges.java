@@ -118,8 +118,12 @@ public final class TableChanges extends BatchRows implements LakeChanges {
                 : end.pin(table);
     }
 
+    public static boolean isOwnColumn(String name) {
+        return OWN_COLUMNS.stream().anyMatch(own -> own.name().equals(name));
+    }
+
     private Schema output(Schema table) {
-        if (OWN_COLUMNS.stream().anyMatch(own -> table.findField(own.name()) != null)) {
+        if (table.columns().stream().anyMatch(column -> isOwnColumn(column.name()))) {
             throw new InvalidInputException(
                     "Table " + source.name() + " has a column with a name that its change feed needs: "
                             + OWN_COLUMNS.stream().map(NestedField::name).toList() + ". Rename it.");

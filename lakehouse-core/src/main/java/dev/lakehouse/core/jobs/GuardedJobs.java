@@ -1,10 +1,12 @@
 package dev.lakehouse.core.jobs;
 
+import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.Job;
 import dev.lakehouse.JobStatus;
 import dev.lakehouse.Jobs;
 import dev.lakehouse.MaintenanceResult;
 import dev.lakehouse.NotFoundException;
+import dev.lakehouse.Pipeline;
 import dev.lakehouse.Securable;
 import dev.lakehouse.core.access.Act;
 import dev.lakehouse.core.access.Guard;
@@ -18,6 +20,8 @@ import dev.lakehouse.core.maintenance.retention.Retain;
 import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.Ownership;
+import dev.lakehouse.core.pipeline.Blueprint;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +45,19 @@ public record GuardedJobs(JobQueue queue, Guard guard, Function<TableIdentifier,
 
     public <R extends MaintenanceResult> Job<R> submit(Subject subject, Operation<R> operation) {
         return new QueuedJob<>(this, queue.submit(clear(guard, subject, operation), operation));
+    }
+
+    public Job<MaintenanceResult.Refreshed> submit(Blueprint pipeline) {
+        guard.require(Act.ADMINISTER);
+        return new QueuedJob<>(this, queue.submit(pipeline));
+    }
+
+    public Pipeline.Schedule schedule(Blueprint pipeline, Duration interval) {
+        guard.require(Act.ADMINISTER);
+        if (interval.toMillis() <= 0) {
+            throw new InvalidInputException("The interval is " + interval + ", and has to be at least a millisecond.");
+        }
+        return queue.schedule(pipeline, interval);
     }
 
     @Override

@@ -53,6 +53,7 @@ import dev.lakehouse.core.maintenance.statistics.ComputePartitionStatistics;
 import dev.lakehouse.core.maintenance.statistics.ComputeStatistics;
 import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.Ownership;
+import dev.lakehouse.core.pipeline.Blueprint;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
@@ -61,11 +62,19 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** Writes operations and their results as the JSON that the metastore keeps. The names here and of the records' components are that format. */
 final class JobJson {
+    /** A run of a pipeline. It is no operation on one table, and cannot be asked for over REST. */
+    static final String REFRESH = "refresh";
+
     private static final int MAX_LISTED = 1000;
 
     private record Kind(
@@ -107,6 +116,11 @@ final class JobJson {
                 duration -> TextNode.valueOf(duration.toString()),
                 json -> Duration.parse(json.asText()));
         convert(values, Instant.class, time -> TextNode.valueOf(time.toString()), json -> Instant.parse(json.asText()));
+        convert(
+                values,
+                Type.class,
+                type -> TextNode.valueOf(SchemaParser.toJson(new Schema(NestedField.optional(0, "value", type)))),
+                json -> SchemaParser.fromJson(json.asText()).columns().get(0).type());
         this.mapper = JsonMapper.builder()
                 .addModule(values)
                 .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
@@ -141,11 +155,27 @@ final class JobJson {
                 mapper.valueToTree(operation).toString());
     }
 
-    /** An option that this release does not know may narrow the work, so such a job is left for a worker that does. */
+    /** The job is listed under the last step's table, and only others of its pipeline wait for it. */
+    JobBoard.Request request(Blueprint pipeline) {
+        return new JobBoard.Request(
+                pipeline.last().table(),
+                "pipeline " + pipeline.name(),
+                REFRESH,
+                mapper.valueToTree(pipeline).toString());
+    }
+
+    Blueprint pipeline(JobBoard.Request request) {
+        return read(request, () -> Blueprint.class);
+    }
+
     Operation<?> operation(JobBoard.Request request) {
+        return read(request, () -> kind(request.operation()).orElseThrow().operation());
+    }
+
+    /** An option that this release does not know may narrow the work, so such a job is left for a worker that does. */
+    private <T> T read(JobBoard.Request request, Supplier<Class<? extends T>> type) {
         try {
-            return mapper.readValue(
-                    request.json(), kind(request.operation()).orElseThrow().operation());
+            return mapper.readValue(request.json(), type.get());
         } catch (JsonProcessingException | NoSuchElementException e) {
             throw new LakehouseException(
                     "This release of Lakehouse does not understand the job. A newer one may have submitted it.", e);
@@ -204,10 +234,12 @@ final class JobJson {
     JobStatus status(JobBoard.Entry entry) {
         JobStatus job = entry.status();
         try {
-            Optional<Kind> kind = kind(job.operation());
+            Optional<Class<?>> kind = job.operation().equals(REFRESH)
+                    ? Optional.of(MaintenanceResult.Refreshed.class)
+                    : kind(job.operation()).map(Kind::result);
             MaintenanceResult result = entry.result() == null || kind.isEmpty()
                     ? null
-                    : mapper.readerFor(kind.get().result())
+                    : mapper.readerFor(kind.get())
                             .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                             .readValue(entry.result());
             return new JobStatus(

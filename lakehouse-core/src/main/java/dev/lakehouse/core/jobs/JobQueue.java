@@ -1,24 +1,35 @@
 package dev.lakehouse.core.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.JobStatus;
 import dev.lakehouse.JobTiming;
 import dev.lakehouse.MaintenancePolicy;
+import dev.lakehouse.MaintenanceResult;
+import dev.lakehouse.Pipeline;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.flow.Events;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.flow.Routine;
+import dev.lakehouse.core.flow.Workers;
 import dev.lakehouse.core.maintenance.Maintainer;
 import dev.lakehouse.core.maintenance.Operation;
 import dev.lakehouse.core.maintenance.Subject;
 import dev.lakehouse.core.metastore.JobBoard;
 import dev.lakehouse.core.metastore.JobTable;
+import dev.lakehouse.core.pipeline.Blueprint;
 import dev.lakehouse.spi.LakehouseSettings;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +44,8 @@ public final class JobQueue implements AutoCloseable {
     private @Nullable Parts parts;
     private @Nullable Dispatcher dispatcher;
     private @Nullable Routine automatic;
+    private @Nullable Function<Blueprint, MaintenanceResult> pipelines;
+    private final Set<Routine> schedules = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
     /** What the queue's threads work with. {@code subjects} opens the latest version of a table. */
@@ -42,7 +55,8 @@ public final class JobQueue implements AutoCloseable {
             JobTiming timing,
             Events events,
             Maintainer maintainer,
-            Function<TableIdentifier, Subject> subjects) {}
+            Function<TableIdentifier, Subject> subjects,
+            Function<Blueprint, MaintenanceResult> pipelines) {}
 
     public JobQueue(
             LakehouseSettings settings,
@@ -58,7 +72,8 @@ public final class JobQueue implements AutoCloseable {
     }
 
     /** Starts what the settings ask for, and takes up the jobs that earlier processes left. */
-    public synchronized void open() {
+    public synchronized void open(Function<Blueprint, MaintenanceResult> pipelines) {
+        this.pipelines = pipelines;
         MaintenancePolicy policy = settings.maintenance();
         if (settings.readOnly()) {
             return;
@@ -89,7 +104,14 @@ public final class JobQueue implements AutoCloseable {
                     .orElseThrow(
                             () -> new UnsupportedFeatureException(
                                     "This REST catalog has no job queue, and so no automatic maintenance either: only a Lakehouse server has. Call run() in place of submit()."));
-            parts = new Parts(board, new JobJson(), settings.jobTiming(), events, maintainer, subjects);
+            parts = new Parts(
+                    board,
+                    new JobJson(),
+                    settings.jobTiming(),
+                    events,
+                    maintainer,
+                    subjects,
+                    requireNonNull(pipelines));
         }
         return parts;
     }
@@ -127,10 +149,49 @@ public final class JobQueue implements AutoCloseable {
     public long submit(Subject subject, Operation<?> operation) {
         Parts queue = parts();
         operation.check(subject);
-        long id = queue.board().submit(queue.json().request(subject.table(), operation));
+        return submit(queue.json().request(subject.table(), operation));
+    }
+
+    long submit(Blueprint pipeline) {
+        return submit(request(pipeline));
+    }
+
+    private long submit(JobBoard.Request request) {
+        long id = board().submit(request);
         startAnyWorkers();
         wakeWorkers();
         return id;
+    }
+
+    private JobBoard.Request request(Blueprint pipeline) {
+        if (table().isEmpty()) {
+            throw new UnsupportedFeatureException(
+                    "A pipeline can be queued only where the metastore's database is open. Call run() here.");
+        }
+        return parts().json().request(pipeline);
+    }
+
+    synchronized Pipeline.Schedule schedule(Blueprint pipeline, Duration interval) {
+        JobBoard.Request request = request(pipeline);
+        Routine routine = new Routine(
+                "lakehouse-schedule",
+                Collections.min(List.of(interval, settings.jobTiming().checkInterval())),
+                () -> {
+                    if (board().submitUnless(new JobBoard.Recent(board().now(), interval, interval), request)
+                            .isPresent()) {
+                        wakeWorkers();
+                    }
+                });
+        if (closed) {
+            throw Workers.closedError();
+        }
+        startAnyWorkers();
+        schedules.add(routine);
+        routine.start();
+        return () -> {
+            routine.close();
+            schedules.remove(routine);
+        };
     }
 
     /** Returns the new job's id, if there is one. */
@@ -170,6 +231,7 @@ public final class JobQueue implements AutoCloseable {
             checks = automatic;
             workers = dispatcher;
         }
+        schedules.forEach(Routine::close);
         Optional.ofNullable(checks).ifPresent(Routine::close);
         Optional.ofNullable(workers).ifPresent(Dispatcher::close);
     }

@@ -81,6 +81,9 @@ final class RunningJob {
 
     private MaintenanceResult work() {
         JobBoard.Request request = claim.request();
+        if (request.operation().equals(JobJson.REFRESH)) {
+            return queue.pipelines().apply(queue.json().pipeline(request));
+        }
         Subject subject = queue.subjects().apply(Identifiers.table(request.table()));
         if (!List.of(Ownership.key(subject.metadata()), subject.metadata().location())
                 .contains(request.tableKey())) {

@@ -12,7 +12,10 @@ import dev.lakehouse.LakeLoad;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.LakeTransaction;
 import dev.lakehouse.Lakehouse;
+import dev.lakehouse.Lineage;
+import dev.lakehouse.MaintenanceResult;
 import dev.lakehouse.NotFoundException;
+import dev.lakehouse.Pipeline;
 import dev.lakehouse.Rows;
 import dev.lakehouse.Securable;
 import dev.lakehouse.TableBuilder;
@@ -23,6 +26,7 @@ import dev.lakehouse.core.access.Authority;
 import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.access.GuardedNames;
 import dev.lakehouse.core.access.Scope;
+import dev.lakehouse.core.cluster.Cluster;
 import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.commit.ServedDirectory;
 import dev.lakehouse.core.config.Definition;
@@ -36,15 +40,20 @@ import dev.lakehouse.core.load.Load;
 import dev.lakehouse.core.load.LoadBuilder;
 import dev.lakehouse.core.mapping.JavaSchema;
 import dev.lakehouse.core.metastore.Identifiers;
+import dev.lakehouse.core.pipeline.Blueprint;
+import dev.lakehouse.core.pipeline.Lineages;
+import dev.lakehouse.core.pipeline.PipelineRun;
 import dev.lakehouse.core.rows.ObjectRows;
 import dev.lakehouse.core.sql.SqlEngine;
 import dev.lakehouse.core.sql.statement.Statements;
 import dev.lakehouse.core.sql.syntax.Tokens;
 import dev.lakehouse.core.storage.LocalPaths;
+import dev.lakehouse.spi.LakehouseSettings;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -62,8 +71,17 @@ final class EmbeddedLakehouse implements Lakehouse {
     /** False for a principal's view of another's lakehouse. */
     private final boolean ownsParts;
 
-    EmbeddedLakehouse(Parts parts) {
-        this(parts, new LazySql(parts.cluster()), true);
+    static Lakehouse open(LakehouseSettings settings) {
+        Parts parts = Parts.open(settings);
+        EmbeddedLakehouse lake = new EmbeddedLakehouse(parts, new LazySql(parts.cluster()), true);
+        try {
+            Optional.ofNullable(parts.cluster()).ifPresent(Cluster::start);
+            parts.jobs().open(pipeline -> lake.run(pipeline, false));
+        } catch (RuntimeException e) {
+            lake.close();
+            throw e;
+        }
+        return lake;
     }
 
     private EmbeddedLakehouse(Parts parts, LazySql sql, boolean ownsParts) {
@@ -207,8 +225,29 @@ final class EmbeddedLakehouse implements Lakehouse {
     @Override
     public LakeLoad newLoad(String table) {
         parts.checkWritable();
-        return new LoadBuilder(
-                new Load(Identifiers.table(table), guard(), parts.tables(), parts.reads(), parts.writes()));
+        return new LoadBuilder(load(Identifiers.table(table)));
+    }
+
+    private Load load(TableIdentifier table) {
+        return new Load(table, guard(), parts.tables(), parts.reads(), parts.writes());
+    }
+
+    @Override
+    public Pipeline newPipeline(String name) {
+        return new EmbeddedPipeline(this, new Blueprint(name, List.of()));
+    }
+
+    MaintenanceResult.Refreshed run(Blueprint pipeline, boolean inFull) {
+        parts.checkWritable();
+        SqlEngine.Host host = host();
+        return new PipelineRun(host, () -> sql.engine(host), this::load, pipeline, inFull).run();
+    }
+
+    @Override
+    public Lineage lineage() {
+        return parts.call(
+                "read the lineage",
+                () -> Lineages.among(names().tables().stream().flatMap(name -> parts.tables().find(name).stream())));
     }
 
     @Override
@@ -343,6 +382,7 @@ final class EmbeddedLakehouse implements Lakehouse {
             return;
         }
         try {
+            parts.jobs().close();
             sql.close();
         } finally {
             parts.close();

@@ -14,7 +14,7 @@ public final class EmbeddedProvider implements LakehouseProvider {
 
     @Override
     public Lakehouse open(LakehouseSettings settings) {
-        return new EmbeddedLakehouse(Parts.open(settings));
+        return EmbeddedLakehouse.open(settings);
     }
 
     @Override

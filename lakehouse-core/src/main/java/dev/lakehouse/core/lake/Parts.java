@@ -109,7 +109,7 @@ public record Parts(
                 ? new Authority(sql, (ViewCatalog) sql.iceberg(tables, neverPurged -> {}))
                 : null;
         Cluster cluster = settings.compute() instanceof Compute.Cluster ? Cluster.of(settings, store, reads) : null;
-        Parts parts = new Parts(
+        return new Parts(
                 settings,
                 directory,
                 store,
@@ -126,14 +126,6 @@ public record Parts(
                                 tables.latest(name).by(settings.runAs(), Restriction.NONE), tables, reads, writes)),
                 authority,
                 Guard.ofApplication(settings.readOnly() ? null : authority, settings.runAs()));
-        try {
-            Optional.ofNullable(cluster).ifPresent(Cluster::start);
-            parts.jobs().open();
-        } catch (RuntimeException e) {
-            parts.close();
-            throw e;
-        }
-        return parts;
     }
 
     /** Returns the parts of a lakehouse that this library has opened. */
@@ -222,7 +214,6 @@ public record Parts(
     }
 
     void close() {
-        jobs.close();
         Optional.ofNullable(cluster).ifPresent(Cluster::close);
         Optional.ofNullable(authority).ifPresent(Authority::close);
         writes.workers().close();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads files into a table, in one commit that also creates the table if it is absent. */
 public record Load(TableIdentifier name, Guard guard, Tables tables, ReadContext reads, WriteContext writes) {
-    LakeLoad.Result run(LoadSettings settings) {
+    public LakeLoad.Result run(LoadSettings settings) {
         guard.require(Act.USE_FILES);
         Map<SourceFile, LakeLoad.Format> found =
                 SourceFiles.find(settings.locations, tables.io(), settings.format, settings.onlyNewFiles);

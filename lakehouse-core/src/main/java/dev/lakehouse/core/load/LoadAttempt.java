@@ -18,6 +18,7 @@ import dev.lakehouse.core.flow.BatchSource;
 import dev.lakehouse.core.flow.Cursor;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.mapping.Conformer;
+import dev.lakehouse.core.metastore.Identifiers;
 import dev.lakehouse.core.text.BadRow;
 import dev.lakehouse.core.write.Target;
 import java.time.Instant;
@@ -56,7 +57,7 @@ final class LoadAttempt {
         this.files = files;
         this.settings = settings;
         this.zone = zone;
-        this.rejects = new Rejects(load, settings.rejects);
+        this.rejects = new Rejects(load, settings.rejects == null ? null : Identifiers.table(settings.rejects));
     }
 
     long rejectedRows() {

@@ -7,30 +7,24 @@ import dev.lakehouse.LakeLoad;
 import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.flow.Failures;
 import dev.lakehouse.core.metastore.Identifiers;
+import dev.lakehouse.core.storage.LocalPaths;
 import java.nio.charset.Charset;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Type;
 
 /** Checks and collects the options of a load. */
 public final class LoadBuilder implements LakeLoad {
-    /** A day or a month between signs may have one digit, whatever the pattern says. */
-    private static final Pattern PADDED = Pattern.compile("(?<=^|[-/. ])([dM])\\1(?=[-/. ,]|$)");
-
     private final Load load;
     private final Consumer<LoadSettings> settings;
 
@@ -99,13 +93,7 @@ public final class LoadBuilder implements LakeLoad {
     @Override
     public LakeLoad dateFormat(String pattern) {
         DateTimeFormatter format = Failures.translating(
-                "read the date format " + Display.brief(pattern),
-                () -> new DateTimeFormatterBuilder()
-                        .parseCaseInsensitive()
-                        .appendPattern(PADDED.matcher(pattern).replaceAll("$1"))
-                        .parseDefaulting(ChronoField.ERA, 1)
-                        .toFormatter(Locale.ENGLISH)
-                        .withResolverStyle(ResolverStyle.STRICT));
+                "read the date format " + Display.brief(pattern), () -> LoadSettings.formatter(pattern));
         TemporalAccessor sample = Failures.translating(
                 "read the date format " + Display.brief(pattern),
                 () -> format.parse(
@@ -117,7 +105,7 @@ public final class LoadBuilder implements LakeLoad {
                                         .noneMatch(field -> field.isTimeBased() && sample.isSupported(field))),
                 "The date format " + Display.brief(pattern)
                         + " does not tell a whole date, or tells only part of a time. Write yyyy for the year, MM for the month, dd for the day, and HH, or hh with a, for the hour.");
-        return with(given -> given.dateFormat = format);
+        return with(given -> given.dateFormat = pattern);
     }
 
     @Override
@@ -152,7 +140,7 @@ public final class LoadBuilder implements LakeLoad {
     public LakeLoad rejectsTo(String table) {
         TableIdentifier name = Identifiers.table(table);
         check(!name.equals(load.name()), "Bad rows need a table of their own.");
-        return with(given -> given.rejects = name);
+        return with(given -> given.rejects = name.toString());
     }
 
     @Override
@@ -162,9 +150,23 @@ public final class LoadBuilder implements LakeLoad {
 
     @Override
     public Result run() {
+        return load.run(settings());
+    }
+
+    private LoadSettings settings() {
         LoadSettings given = new LoadSettings();
         settings.accept(given);
-        return load.run(given);
+        return given;
+    }
+
+    /** Returns what a load has been told, such that it means the same in another process. */
+    public static LoadSettings settingsOf(LakeLoad load) {
+        if (!(load instanceof LoadBuilder ours)) {
+            throw new InvalidInputException("Return the load that was given, with its options.");
+        }
+        LoadSettings given = ours.settings();
+        given.locations.replaceAll(LocalPaths::absolute);
+        return given;
     }
 
     @Override

@@ -2,20 +2,29 @@ package dev.lakehouse.core.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import dev.lakehouse.LakeLoad;
 import dev.lakehouse.core.text.TextOptions;
 import java.nio.charset.Charset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import org.apache.iceberg.catalog.TableIdentifier;
+import java.util.regex.Pattern;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
-/** All that a {@link LakeLoad} has been told. */
-final class LoadSettings {
+/** All that a {@link LakeLoad} has been told. A queued pipeline stores these fields as JSON. */
+@JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
+public final class LoadSettings {
+    /** A day or a month between signs may have one digit, whatever the pattern says. */
+    private static final Pattern PADDED = Pattern.compile("(?<=^|[-/. ])([dM])\\1(?=[-/. ,]|$)");
+
     final List<String> locations = new ArrayList<>();
     final Map<String, Type> columnTypes = new LinkedHashMap<>();
     final List<String> ignored = new ArrayList<>();
@@ -31,7 +40,7 @@ final class LoadSettings {
     List<String> columnNames = List.of();
 
     @Nullable
-    DateTimeFormatter dateFormat;
+    String dateFormat;
 
     @Nullable
     Character decimalMark;
@@ -40,12 +49,29 @@ final class LoadSettings {
     boolean addsColumns;
 
     @Nullable
-    TableIdentifier rejects;
+    String rejects;
 
     boolean onlyNewFiles;
 
     TextOptions text() {
         return new TextOptions(
-                encoding, separator, skipLines, columnNames, dateFormat, decimalMark, trimText, columnTypes, ignored);
+                encoding,
+                separator,
+                skipLines,
+                columnNames,
+                dateFormat == null ? null : formatter(dateFormat),
+                decimalMark,
+                trimText,
+                columnTypes,
+                ignored);
+    }
+
+    static DateTimeFormatter formatter(String pattern) {
+        return new DateTimeFormatterBuilder()
+                .parseCaseInsensitive()
+                .appendPattern(PADDED.matcher(pattern).replaceAll("$1"))
+                .parseDefaulting(ChronoField.ERA, 1)
+                .toFormatter(Locale.ENGLISH)
+                .withResolverStyle(ResolverStyle.STRICT);
     }
 }

@@ -5,11 +5,13 @@ import dev.lakehouse.Compute;
 import dev.lakehouse.Lakehouse;
 import dev.lakehouse.Rows;
 import dev.lakehouse.core.access.Guard;
+import dev.lakehouse.core.commit.TableVersion;
 import dev.lakehouse.core.commit.Tables;
 import dev.lakehouse.core.read.ReadContext;
 import dev.lakehouse.core.sql.syntax.Tokens;
 import dev.lakehouse.core.write.WriteContext;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -40,6 +42,17 @@ public interface SqlEngine extends AutoCloseable {
 
     /** Checks a query now, and runs it whenever its rows are read. {@code types} may rename the columns, and have them cast. */
     Rows rows(Tokens query, UnaryOperator<Schema> types);
+
+    /** Gives nothing unless the engine can tell that a query, which reads no table but this, can be run in parts. */
+    default Optional<PartialQuery> partial(Tokens query, TableVersion table) {
+        return Optional.empty();
+    }
+
+    /** Tells whether a word, in lower case, may make a query give other rows for the same tables. */
+    boolean isUnsteady(String word);
+
+    /** Returns the dialect under which views are stored. */
+    String dialect();
 
     Commit change(RowChange change);
 

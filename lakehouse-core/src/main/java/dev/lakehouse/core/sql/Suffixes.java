@@ -32,7 +32,7 @@ public final class Suffixes {
         return "at_timestamp_" + TextValues.instant(time).toEpochMilli();
     }
 
-    static boolean isSuffix(String part) {
+    public static boolean isSuffix(String part) {
         return VERSION.matcher(part).matches() || METADATA_TABLES.contains(part.toLowerCase(Locale.ROOT));
     }
 
