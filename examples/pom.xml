@@ -38,6 +38,13 @@
     <dependency>
       <groupId>io.openlineage</groupId>
       <artifactId>openlineage-java</artifactId>
+      <exclusions>
+        <!-- Iceberg brings it, in a neighbouring version. -->
+        <exclusion>
+          <groupId>org.apache.httpcomponents.client5</groupId>
+          <artifactId>httpclient5</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

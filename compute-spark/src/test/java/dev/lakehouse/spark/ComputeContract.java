@@ -1,7 +1,5 @@
 package dev.lakehouse.spark;
 
-import dev.lakehouse.Pipeline;
-import dev.lakehouse.MaintenanceResult.Refreshed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,8 +14,10 @@ import dev.lakehouse.MaintenanceResult.Compacted;
 import dev.lakehouse.MaintenanceResult.Expired;
 import dev.lakehouse.MaintenanceResult.FilesRemoved;
 import dev.lakehouse.MaintenanceResult.FilesRewritten;
+import dev.lakehouse.MaintenanceResult.Refreshed;
 import dev.lakehouse.NotFoundException;
 import dev.lakehouse.PermissionDeniedException;
+import dev.lakehouse.Pipeline;
 import dev.lakehouse.Privilege;
 import dev.lakehouse.QualityRule;
 import dev.lakehouse.Row;

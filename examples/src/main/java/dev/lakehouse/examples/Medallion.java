@@ -1,15 +1,15 @@
 package dev.lakehouse.examples;
 
-import java.nio.file.Files;
-import dev.lakehouse.Lakehouse;
-import java.nio.file.Path;
-import dev.lakehouse.Pipeline;
 import static dev.lakehouse.QualityRule.expect;
 
+import dev.lakehouse.Lakehouse;
+import dev.lakehouse.Pipeline;
 import dev.lakehouse.openlineage.OpenLineageEvents;
 import io.openlineage.client.OpenLineageClient;
 import io.openlineage.client.transports.FileConfig;
 import io.openlineage.client.transports.FileTransport;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Raw JSON with bad rows and repeats becomes clean orders, and those become the revenue of each day. */
 public final class Medallion {
@@ -52,7 +52,8 @@ public final class Medallion {
 
             System.out.println(lake.sql("from gold.revenue order by day").toText(10));
             System.out.println(lake.sql("select rule, row from ops.quarantine").toText(10));
-            System.out.println(lake.sql("select line, reason from ops.unreadable").toText(10));
+            System.out.println(
+                    lake.sql("select line, reason from ops.unreadable").toText(10));
             System.out.println("gold.revenue is made from " + lake.lineage().upstream("gold.revenue"));
         }
     }

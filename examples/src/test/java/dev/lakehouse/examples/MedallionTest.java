@@ -1,22 +1,23 @@
 package dev.lakehouse.examples;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.lakehouse.Lakehouse;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
+import dev.lakehouse.Lakehouse;
 import io.openlineage.client.OpenLineage;
 import io.openlineage.client.OpenLineageClientUtils;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 
 class MedallionTest {
     private static Path made;
@@ -34,7 +35,8 @@ class MedallionTest {
     @Test
     void theRevenueCountsEachGoodOrderOnce() {
         try (Lakehouse lake = Lakehouse.local(made)) {
-            assertThat(lake.sql("select day || ' ' || revenue from gold.revenue order by day").list(String.class))
+            assertThat(lake.sql("select day || ' ' || revenue from gold.revenue order by day")
+                            .list(String.class))
                     .containsExactly("2026-03-02 60.50", "2026-03-03 99.90");
             assertThat(lake.table("ops.quarantine").scan().count()).isEqualTo(1);
             assertThat(lake.table("ops.unreadable").scan().count()).isEqualTo(1);
@@ -48,7 +50,9 @@ class MedallionTest {
 
         assertThat(parsed.subList(6, 12))
                 .extracting(event -> event.getEventType() + " " + event.getJob().getName() + " from "
-                        + event.getInputs().stream().map(OpenLineage.Dataset::getName).toList())
+                        + event.getInputs().stream()
+                                .map(OpenLineage.Dataset::getName)
+                                .toList())
                 .containsExactly(
                         "START orders.bronze.orders from []",
                         "COMPLETE orders.bronze.orders from []",
@@ -56,7 +60,8 @@ class MedallionTest {
                         "COMPLETE orders.silver.orders from [bronze.orders]",
                         "START orders.gold.revenue from [silver.orders]",
                         "COMPLETE orders.gold.revenue from [silver.orders]");
-        assertThat(parsed.stream().map(event -> event.getRun().getRunId()).distinct()).hasSize(6);
+        assertThat(parsed.stream().map(event -> event.getRun().getRunId()).distinct())
+                .hasSize(6);
     }
 
     @Test
@@ -71,7 +76,9 @@ class MedallionTest {
 
         assertThat(events)
                 .isNotEmpty()
-                .allSatisfy(event -> assertThat(schema.validate(event, InputFormat.JSON)).isEmpty())
-                .allSatisfy(event -> assertThat(schema.validate(event.replace("runId", "id"), InputFormat.JSON)).isNotEmpty());
+                .allSatisfy(event ->
+                        assertThat(schema.validate(event, InputFormat.JSON)).isEmpty())
+                .allSatisfy(event -> assertThat(schema.validate(event.replace("runId", "id"), InputFormat.JSON))
+                        .isNotEmpty());
     }
 }

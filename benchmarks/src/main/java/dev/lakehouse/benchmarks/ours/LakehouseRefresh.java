@@ -1,12 +1,13 @@
 package dev.lakehouse.benchmarks.ours;
 
-import dev.lakehouse.benchmarks.data.Checksum;
-import dev.lakehouse.benchmarks.trial.Job;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.Lakehouse;
-import dev.lakehouse.benchmarks.trial.Operation;
 import dev.lakehouse.Pipeline;
+import dev.lakehouse.benchmarks.data.Checksum;
+import dev.lakehouse.benchmarks.trial.Job;
+import dev.lakehouse.benchmarks.trial.Operation;
 import dev.lakehouse.benchmarks.trial.Trial;
+
 /** A run of a pipeline of one step, after rows have been appended to its source. Each repetition starts from a new target. */
 final class LakehouseRefresh implements Trial {
     private static final String TARGET = "bench.made";
@@ -25,10 +26,13 @@ final class LakehouseRefresh implements Trial {
         this.job = job;
         this.lake = lake;
         this.inFull = inFull;
-        this.source = lake.newTable(LakehouseWorker.TABLE).schema(job.dataset().type()).create();
+        this.source = lake.newTable(LakehouseWorker.TABLE)
+                .schema(job.dataset().type())
+                .create();
         this.before = source.append(job.dataset().rows()).snapshotId();
         this.after = source.append(lake.sql(
-                        "select * replace (l_receiptdate + 1 as l_receiptdate) from bench.data where l_partkey % ? = 0", ONE_IN))
+                        "select * replace (l_receiptdate + 1 as l_receiptdate) from bench.data where l_partkey % ? = 0",
+                        ONE_IN))
                 .snapshotId();
         this.pipeline = lake.newPipeline("bench")
                 .query(

@@ -1,6 +1,5 @@
 package dev.lakehouse.spark.sql;
 
-import java.util.regex.Pattern;
 import dev.lakehouse.Commit;
 import dev.lakehouse.Rows;
 import dev.lakehouse.UnsupportedFeatureException;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
