@@ -8,6 +8,7 @@ import dev.lakehouse.openlineage.OpenLineageEvents;
 import io.openlineage.client.OpenLineageClient;
 import io.openlineage.client.transports.FileConfig;
 import io.openlineage.client.transports.FileTransport;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -28,15 +29,15 @@ public final class Medallion {
     private Medallion() {}
 
     /** Takes a folder, in which it makes a new one for the lakehouse, the raw files and the lineage events. */
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) throws IOException {
         Path folder = Files.createTempDirectory(Files.createDirectories(Path.of(args[0])), "medallion");
         Path landing = Files.createDirectory(folder.resolve("landing"));
-        try (OpenLineageClient client = new OpenLineageClient(new FileTransport(
-                        new FileConfig(folder.resolve("lineage.jsonl").toString(), false)));
-                Lakehouse lake = Lakehouse.builder()
-                        .local(folder)
-                        .listener(new OpenLineageEvents(client, "shop"))
-                        .build()) {
+        OpenLineageClient client = new OpenLineageClient(
+                new FileTransport(new FileConfig(folder.resolve("lineage.jsonl").toString())));
+        try (Lakehouse lake = Lakehouse.builder()
+                .local(folder)
+                .listener(new OpenLineageEvents(client, "shop"))
+                .build()) {
             Pipeline orders = lake.newPipeline("orders")
                     .load("bronze.orders", load -> load.from(landing).rejectsTo("ops.unreadable"))
                     .query("silver.orders", """
