@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.lakehouse.Job;
 import dev.lakehouse.JobStatus;
+import dev.lakehouse.LakeEvent;
 import dev.lakehouse.MaintenanceResult.Refreshed;
 import dev.lakehouse.PermissionDeniedException;
 import dev.lakehouse.Pipeline;
@@ -23,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
@@ -96,7 +99,15 @@ class PipelineTest extends SqlTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"target written", "target rolled back", "source rolled back", "source replaced", "expired"})
+    @ValueSource(
+            strings = {
+                "target written",
+                "target altered",
+                "target rolled back",
+                "source rolled back",
+                "source replaced",
+                "expired"
+            })
     void whatBreaksTheChainOfChangesLeadsToARecomputation(String event) {
         long first = lake.table("raw.t").currentSnapshot().orElseThrow().snapshotId();
         view(BIG).run();
@@ -106,6 +117,7 @@ class PipelineTest extends SqlTest {
 
         switch (event) {
             case "target written" -> run("delete from made.t where id = 2");
+            case "target altered" -> run("alter table made.t drop column n", "alter table made.t add column n int");
             case "target rolled back" -> lake.table("made.t").refs().rollbackTo(filled);
             case "source rolled back" -> lake.table("raw.t").refs().rollbackTo(first);
             case "source replaced" -> run("drop table raw.t", "create table raw.t as select 7 as id, 70 as n");
@@ -130,6 +142,8 @@ class PipelineTest extends SqlTest {
                 "select id, now() as t from raw.t",
                 "select id from raw.t where current_date > date '2000-01-01'",
                 "select id, random() as r from raw.t",
+                "select id from raw.t using sample 2",
+                "select id, age(timestamp '2020-01-01') as t from raw.t",
                 "select id, ago(interval 1 day) as t from raw.t",
                 "select id from raw.t.branch_main",
                 "select id from raw.t version as of 'main'",
@@ -258,7 +272,57 @@ class PipelineTest extends SqlTest {
         lake.governance().remove(narrow);
         pipeline.run();
         assertThat(made()).containsExactly("2 20", "3 30");
+        lake.governance().add(new Rule.RowFilter("eu", "made.t", "id < 3"));
+        assertThatThrownBy(pipeline::recompute).hasMessageContaining("cannot be refreshed through a row filter");
         assertThatThrownBy(pipeline::submit).isInstanceOf(PermissionDeniedException.class);
         assertThatThrownBy(() -> pipeline.schedule(Duration.ofHours(1))).isInstanceOf(PermissionDeniedException.class);
+    }
+
+    @Test
+    void onlyAnAdministratorSeesAQueuedRun() {
+        Job<Refreshed> job = view(BIG).submit();
+        job.await();
+        lake.governance().createPrincipal("ops");
+        lake.governance()
+                .add(
+                        new Rule.Role("care"),
+                        new Rule.Member("care", "ops"),
+                        new Rule.Grant("care", Privilege.MAINTAIN, Securable.namespace("made")));
+
+        assertThat(lake.as("ops").jobs().list()).isEmpty();
+        assertThatThrownBy(() -> lake.as("ops").jobs().get(job.id())).isInstanceOf(PermissionDeniedException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select id from raw.f where f > 0.1",
+                "select id from raw.f where f = 0.1 group by id",
+                "select id from o: raw.f"
+            })
+    void newRowsAreJudgedAsTheOthersWere(String query) {
+        run("create table raw.f (id int, f float)", "insert into raw.f values (1, 0.1)");
+        view(query).run();
+        run("insert into raw.f values (2, 0.1)");
+
+        assertThat(work(view(query).run())).containsExactly(INCREMENTAL);
+        assertThat(made()).isEqualTo(rows(query + " order by all"));
+    }
+
+    @Test
+    void aWriteDuringARefreshIsNoticed() {
+        view(BIG).run();
+        run("insert into raw.t values (4, 40)");
+        AtomicBoolean first = new AtomicBoolean(true);
+        reopen(builder -> builder.listener(event -> {
+            if (event instanceof LakeEvent.StepStarted && first.getAndSet(false)) {
+                CompletableFuture.runAsync(() -> run("delete from made.t where id = 2"))
+                        .join();
+            }
+        }));
+        assertThat(work(view(BIG).run())).containsExactly(INCREMENTAL);
+
+        assertThat(work(view(BIG).run())).containsExactly(RECOMPUTED);
+        assertThat(made()).containsExactly("2 20", "3 30", "4 40");
     }
 }

@@ -22,10 +22,12 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types.StructType;
@@ -37,6 +39,17 @@ final class Replication {
     /** Tells the merge which of its rows are deletions. */
     private static final String DELETED = "lakehouse_deleted_row";
 
+    /** By a type in the source, those that would change its values. */
+    private static final Map<Type.TypeID, Set<Type.TypeID>> LOSSY = Map.of(
+            Type.TypeID.DOUBLE, Set.of(Type.TypeID.FLOAT),
+            Type.TypeID.STRING,
+                    Set.of(
+                            Type.TypeID.BOOLEAN,
+                            Type.TypeID.INTEGER,
+                            Type.TypeID.LONG,
+                            Type.TypeID.FLOAT,
+                            Type.TypeID.DOUBLE));
+
     private final Lakehouse lake;
     private final LakeTable table;
     private final List<String> key;
@@ -47,7 +60,9 @@ final class Replication {
     /** The rows that were deleted, by position in the source's log, where the insert of a changed key finds them. */
     private final Map<Object, State> departed = new HashMap<>();
 
-    private final Set<List<Object>> storedKeys = new HashSet<>();
+    /** For each stored row that an event may need, the columns that are left out somewhere and that it has no value in. */
+    private final Map<List<Object>, Set<String>> storedNulls = new HashMap<>();
+
     private boolean truncated;
 
     /** A row, whose columns {@code inherited} are those that the table has under {@code storedKey}. */
@@ -64,19 +79,31 @@ final class Replication {
 
     Commit apply(List<ChangeEvent> events, boolean addsColumns, TableWrites writes) {
         StructType own = table.schema().asStruct();
+        events.forEach(event -> refuseChangedTypes(event, own));
         Rows rows = fitting.fit(
                 events.stream()
-                        .filter(event -> event.kind() != Kind.TRUNCATE)
+                        .filter(event -> event.kind() != Kind.TRUNCATE && !bad.has(event.message()))
                         .map(event -> new Fitting.Item(event.message(), event.values()))
                         .toList(),
                 good -> columns(own, addsColumns ? events : List.of()));
         List<ChangeEvent> good =
                 events.stream().filter(event -> !bad.has(event.message())).toList();
         List<Row> decoded = rows.list();
-        if (good.stream().anyMatch(event -> !event.unchanged().isEmpty())) {
-            try (Stream<Row> stored = stored(decoded.stream().map(row -> row.get(key.get(0))), Set.of())) {
+        Set<String> leftOut = good.stream()
+                .flatMap(event -> event.unchanged().stream())
+                .map(name -> NewFields.find(own, name))
+                .filter(Objects::nonNull)
+                .map(NestedField::name)
+                .collect(Collectors.toSet());
+        if (!leftOut.isEmpty()) {
+            try (Stream<Row> stored = stored(decoded.stream().map(row -> row.get(key.get(0))), leftOut)) {
                 Set<List<Object>> wanted = decoded.stream().map(this::keyOf).collect(Collectors.toSet());
-                stored.map(this::keyOf).filter(wanted::contains).forEach(storedKeys::add);
+                stored.filter(row -> wanted.contains(keyOf(row)))
+                        .forEach(row -> storedNulls.put(
+                                keyOf(row),
+                                leftOut.stream()
+                                        .filter(column -> row.get(column) == null)
+                                        .collect(Collectors.toSet())));
             }
         }
         Iterator<Row> next = decoded.iterator();
@@ -85,7 +112,7 @@ final class Replication {
                 if (event.kind() == Kind.TRUNCATE) {
                     truncated = true;
                     latest.clear();
-                    storedKeys.clear();
+                    storedNulls.clear();
                 } else {
                     fold(event, next.next(), own);
                 }
@@ -132,7 +159,7 @@ final class Replication {
         Set<String> inherited = new HashSet<>();
         for (String name : event.unchanged()) {
             String column = Names.field(row.schema().asStruct(), name).name();
-            if (old == null || (!old.values().containsKey(column) && own.field(column) == null)) {
+            if (old == null || !hasValue(old, column, own)) {
                 throw new InvalidInputException(
                         "column '" + column + "': the source has left out its value as unchanged, and"
                                 + " the earlier value is not at hand. Give the source's table REPLICA IDENTITY FULL.");
@@ -151,10 +178,38 @@ final class Replication {
         latest.put(id, new State(values, false, inherited, old == null ? id : old.storedKey()));
     }
 
+    /** What the source leaves out is never null. If ours is, the column was renamed there or a change was set aside. */
+    private boolean hasValue(State state, String column, StructType own) {
+        return (state.values().containsKey(column) && !state.inherited().contains(column))
+                ? state.values().get(column) != null
+                : own.field(column) != null
+                        && !storedNulls
+                                .getOrDefault(state.storedKey(), Set.of())
+                                .contains(column);
+    }
+
+    /** The conversions of a load would round a double to a float, and read numbers and nulls into text. */
+    private void refuseChangedTypes(ChangeEvent event, StructType own) {
+        for (NestedField theirs : event.columns() == null
+                ? List.<NestedField>of()
+                : event.columns().fields()) {
+            NestedField ours = own.field(theirs.name());
+            if (ours != null
+                    && !bad.has(event.message())
+                    && LOSSY.getOrDefault(theirs.type().typeId(), Set.of())
+                            .contains(ours.type().typeId())) {
+                bad.add(
+                        event.message(),
+                        new InvalidInputException("column '" + ours.name() + "' is " + theirs.type()
+                                + " in the source, and " + ours.type() + " here."));
+            }
+        }
+    }
+
     private @Nullable State current(List<Object> id) {
         State state = latest.get(id);
         if (state == null) {
-            return storedKeys.contains(id) ? new State(Map.of(), false, Set.of(), id) : null;
+            return storedNulls.containsKey(id) ? new State(Map.of(), false, Set.of(), id) : null;
         }
         return state.deleted() ? null : state;
     }

@@ -194,4 +194,27 @@ class LandingTest {
         assertThatThrownBy(() -> ingest.property("isolation.level", "read_uncommitted"))
                 .isInstanceOf(InvalidInputException.class);
     }
+
+    @Test
+    void refusesChangesThatWouldLoseOrAlterAValue() {
+        LakeTable table = lake.newTable("e.notes").schema(Note.class).key("id").create();
+        String textN =
+                "{'schema': {'type': 'struct', 'fields': [{'field': 'after', 'type': 'struct', 'fields': [{'field': 'id', 'type': 'int64'},"
+                        + " {'field': 'n', 'type': 'string', 'optional': true}]}]}, 'payload': "
+                        + change("u", 5, "{'id': 1, 'n': '007'}") + "}";
+
+        new Feed(lake, Feed.into("e.notes").debezium().deadLettersTo("e.bad"))
+                .keyed("{'id': 1}", change("c", 1, "{'id': 1}"))
+                .commit()
+                .keyed("{'id': 1}", change("u", 2, "{'id': 1, 'n': 1, 'body': " + TOAST + "}"))
+                .keyed("{'id': 2}", change("c", 3, "{'id': 2}"))
+                .keyed("{'id': 2}", change("u", 4, "{'id': 2, 'n': 1, 'body': " + TOAST + "}"))
+                .keyed("{'id': 1}", textN)
+                .commit();
+
+        assertThat(table.scan().list(Note.class))
+                .containsExactlyInAnyOrder(new Note(1, null, null), new Note(2, null, null));
+        assertThat(String.join("\n", reasons("e.bad")))
+                .contains("1 column 'body'", "3 column 'body'", "4 column 'n' is string in the source");
+    }
 }

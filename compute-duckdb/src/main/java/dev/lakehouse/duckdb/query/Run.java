@@ -153,7 +153,8 @@ public final class Run implements AutoCloseable {
         BatchRows given = part;
         if (given != null) {
             rename(reference, table.name(), files -> files.of(given));
-            return Source.OPAQUE;
+            // Constants are compared with these columns as they are with the table's.
+            return new TableUse(table, new Version.Current(), names);
         } else if (suffixes.isEmpty()) {
             TableUse use = new TableUse(
                     host.guard().open(Act.SCAN, table),

@@ -9,6 +9,7 @@ import dev.lakehouse.core.column.TableKeys;
 import dev.lakehouse.core.config.Definition;
 import dev.lakehouse.core.partition.Terms;
 import dev.lakehouse.core.rule.StoredRule;
+import dev.lakehouse.spi.Secrets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class Difference {
     /** The properties that decide what is deleted, or which data a column reads. */
     private static final Pattern RISKY = Pattern.compile(
             "(history\\.expire|lakehouse\\.maintenance|schema\\.name-mapping|write\\.metadata\\.delete-after-commit)\\..*"
-                    + "|gc\\.enabled|write\\.metadata\\.previous-versions-max");
+                    + "|encryption\\..*|write\\.(meta)?data\\.path|gc\\.enabled|write\\.metadata\\.previous-versions-max");
 
     private final Definition definition;
     private final @Nullable TableMetadata table;
@@ -148,10 +149,15 @@ final class Difference {
         String old = properties.get(key);
         if (!value.equals(old)) {
             steps.show(
-                    "set property " + key + (old == null ? "" : " from '" + old + "'") + " to '" + value + "'",
+                    "set property " + key + (old == null ? "" : " from " + shown(key, old)) + " to "
+                            + shown(key, value),
                     RISKY.matcher(key).matches() ? consent("property:" + key) : null);
             steps.properties.put(key, value);
         }
+    }
+
+    private static String shown(String key, String value) {
+        return Secrets.among(Map.of(key, value)).isEmpty() ? "'" + value + "'" : "***";
     }
 
     private void rules(Schema next) {
@@ -172,7 +178,11 @@ final class Difference {
             }
             steps.show(
                     old == null ? "add rule " + rule : "change rule " + old.toRule(List.of(live)) + " to " + rule,
-                    null);
+                    old != null
+                                    || (rule instanceof QualityRule.Expectation added
+                                            && added.action() == QualityRule.Expectation.Action.DROP)
+                            ? consent("rule:" + rule.name())
+                            : null);
             steps.rules.add(rule);
             if (old != null && old.columnIds().stream().anyMatch(id -> next.findField(id) == null)) {
                 steps.removedRules.add(rule.name());

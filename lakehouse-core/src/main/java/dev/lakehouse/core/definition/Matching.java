@@ -1,5 +1,6 @@
 package dev.lakehouse.core.definition;
 
+import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.core.column.Names;
 import dev.lakehouse.core.config.Definition;
 import java.util.ArrayList;
@@ -66,6 +67,15 @@ final class Matching {
                 name = old.name();
             }
             fields.add(field(field, name, old, prefix));
+        }
+        for (NestedField field : wanted.fields()) {
+            for (String former : definition.formerNames().getOrDefault(prefix + field.name(), List.of())) {
+                if (Names.of(StructType.of(free)).find(former) >= 0) {
+                    throw new InvalidInputException(
+                            "Column '" + prefix + field.name() + "' is renamed from '" + former
+                                    + "', which would be dropped instead. Spell that name exactly, and give a name up in one plan before another column takes it.");
+                }
+            }
         }
         return StructType.of(fields);
     }

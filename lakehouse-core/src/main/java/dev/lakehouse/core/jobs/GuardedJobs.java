@@ -73,8 +73,13 @@ public record GuardedJobs(JobQueue queue, Guard guard, Function<TableIdentifier,
         return queue.board().list().stream()
                 .filter(job -> guard.isTrusted()
                         || visible.computeIfAbsent(
-                                List.of(job.status().table(), job.tableKey()),
-                                any -> fixed.allows(Act.MAINTAIN, scope(job))))
+                                List.of(
+                                        job.status().table(),
+                                        job.tableKey(),
+                                        job.status().operation()),
+                                any -> isRefresh(job)
+                                        ? fixed.allows(Act.ADMINISTER, Scope.LAKEHOUSE)
+                                        : fixed.allows(Act.MAINTAIN, scope(job))))
                 .toList();
     }
 
@@ -86,10 +91,17 @@ public record GuardedJobs(JobQueue queue, Guard guard, Function<TableIdentifier,
     public JobBoard.Entry entry(long id) {
         JobBoard.Entry job =
                 queue.board().find(id).orElseThrow(() -> new NotFoundException("There is no job " + id + "."));
-        if (!guard.isTrusted()) {
+        if (!guard.isTrusted() && isRefresh(job)) {
+            guard.require(Act.ADMINISTER);
+        } else if (!guard.isTrusted()) {
             guard.require(Act.MAINTAIN, scope(job));
         }
         return job;
+    }
+
+    /** A pipeline's error may quote a row of any table. */
+    private static boolean isRefresh(JobBoard.Entry job) {
+        return job.status().operation().equals(JobJson.REFRESH);
     }
 
     /** The rules of a table that has taken the name since do not count. */

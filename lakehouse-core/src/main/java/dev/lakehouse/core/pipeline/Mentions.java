@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What the text of a query shows, before its tables exist and whichever engine will run it. It errs on the side of more.
@@ -32,6 +33,7 @@ record Mentions(Set<String> names, Set<String> words, boolean versioned) {
             boolean isField = last != null && last.is(".");
             boolean isTableNext = !isField && tokens.atAny(BEFORE_TABLE);
             versioned |= tokens.atAny("as of", "at (");
+            Stream.of("age (", "using sample").filter(tokens::at).forEach(words::add);
             if (isTableNext || (!isField && tokens.atAny(AFTER_TABLES))) {
                 inFrom.pop();
                 inFrom.push(isTableNext);
@@ -55,7 +57,10 @@ record Mentions(Set<String> names, Set<String> words, boolean versioned) {
         List<String> parts = new ArrayList<>();
         while ((tokens.atName() || tokens.at(Token.Kind.TEXT))
                 && parts.add(String.valueOf(tokens.next().value()))) {
-            if (!tokens.take(".")) {
+            if (tokens.take(":")) {
+                // That was an alias, which DuckDB allows in front.
+                parts.clear();
+            } else if (!tokens.take(".")) {
                 return Optional.of(String.join(".", parts));
             }
         }

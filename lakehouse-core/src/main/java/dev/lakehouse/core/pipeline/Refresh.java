@@ -6,6 +6,7 @@ import dev.lakehouse.Commit;
 import dev.lakehouse.Filter;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.MaintenanceResult.Refreshed;
+import dev.lakehouse.PermissionDeniedException;
 import dev.lakehouse.Rows;
 import dev.lakehouse.TableWrites;
 import dev.lakehouse.core.access.Act;
@@ -42,6 +43,10 @@ final class Refresh {
     private final Provenance next;
 
     Refresh(SqlEngine.Host host, SqlEngine engine, Tokens query, Inputs inputs, TableVersion target) {
+        if (!target.restriction().isNone()) {
+            throw new PermissionDeniedException(
+                    "Table " + target.name() + " cannot be refreshed through a row filter or a mask on it.");
+        }
         this.host = host;
         this.inputs = inputs;
         this.target = target;
@@ -52,7 +57,8 @@ final class Refresh {
         this.rows = partial == null ? engine.rows(query, UnaryOperator.identity()) : partial.ofAll();
 
         Map<String, Long> snapshots = new TreeMap<>();
-        List<Object> recipe = new ArrayList<>(List.of(engine.dialect(), query.sql(), inputs.views()));
+        List<Object> recipe = new ArrayList<>(List.of(
+                engine.dialect(), query.sql(), inputs.views(), target.metadata().currentSchemaId()));
         recipe.add(StoredRule.all(target.metadata().properties()).stream()
                 .filter(StoredRule::isExpectation)
                 .map(StoredRule::json)
@@ -63,7 +69,11 @@ final class Refresh {
             recipe.addAll(List.of(name, key, table.metadata().currentSchemaId(), isRestricted(table)));
         });
         this.next = new Provenance(
-                UUID.randomUUID().toString(), Advance.digest(recipe.toString()), snapshots, partial != null);
+                UUID.randomUUID().toString(),
+                Advance.digest(recipe.toString()),
+                snapshots,
+                partial != null,
+                Provenance.snapshotOf(target));
     }
 
     private TableVersion source() {
@@ -91,8 +101,9 @@ final class Refresh {
         if (last == null) {
             return Optional.of("The table has not been filled before.");
         } else if (!last.recipe().equals(next.recipe())) {
-            return Optional.of("The query, its expectations or the definition of what it reads has changed.");
-        } else if (!Provenance.isIntact(target.metadata())) {
+            return Optional.of(
+                    "The query, its expectations, its columns or the definition of what it reads has changed.");
+        } else if (!last.isIntact(target.metadata())) {
             return Optional.of("The table has been changed since its last refresh, or that has expired.");
         } else if (inputs.tables().values().stream().anyMatch(this::isRestricted)) {
             return Optional.of("The query reads through a row filter or a mask.");
@@ -142,7 +153,7 @@ final class Refresh {
                         + "', and its query does not. Drop the column, or select it.");
             }
         }
-        TableWrites writes = present.columns().size() < wanted.columns().size() ? writes().addingColumns() : writes();
+        TableWrites writes = present.idToName().size() < wanted.idToName().size() ? writes().addingColumns() : writes();
         return step(Refreshed.Work.RECOMPUTED, reason, writes.overwrite(Filter.all(), rows));
     }
 

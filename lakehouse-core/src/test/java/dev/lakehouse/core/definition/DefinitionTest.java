@@ -157,7 +157,7 @@ class DefinitionTest extends LakeTest {
                 "name: a.t\ncolumns: [{name: id, type: int}, {name: x, type: int, tags: [pii]}]\nquality: {r: {unique: [x]}}";
         plan(both).apply();
         plan("name: a.t\ncolumns: [{name: id, type: int}]\nquality: {r: {unique: [id]}}")
-                .apply("drop:x");
+                .apply("rule:r", "drop:x");
         lake.table("a.t").alter().addColumn("x", Types.IntegerType.get()).commit();
 
         assertThat(lake.table("a.t").quality().rules()).containsExactly(QualityRule.unique("r", "id"));
@@ -221,5 +221,23 @@ class DefinitionTest extends LakeTest {
                 .hasMessageContainingAll("3 mistakes", "t.yaml:12: 'key'", "t.yaml:15:", "t.yaml:18: 'reachable'");
         assertThatThrownBy(() -> plan("")).isInstanceOf(InvalidInputException.class);
         assertThatThrownBy(() -> columns("")).hasMessageContaining("at least one column");
+    }
+
+    @Test
+    void hidesSecretsAndLosesNothingUnasked() throws IOException {
+        columns("{name: a, type: int}, {name: b, type: int}").apply();
+
+        TablePlan plan = plan("""
+                name: a.t
+                columns: [{name: a, type: int}, {name: b, type: int}]
+                properties: {s3.secret-access-key: hunter2}
+                quality: {r: {expect: a > 5, otherwise: drop}}
+                """);
+
+        assertThat(plan.toString()).contains("***").doesNotContain("hunter2");
+        assertThat(consents(plan)).containsExactly("rule:r");
+        assertThatThrownBy(
+                        () -> columns("{name: old, type: int, renamedFrom: a}, {name: a, type: int, renamedFrom: b}"))
+                .hasMessageContaining("would be dropped");
     }
 }

@@ -12,6 +12,7 @@ import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.LakeEvent;
 import dev.lakehouse.LakeTable;
 import dev.lakehouse.LakehouseException;
+import dev.lakehouse.QualityRule;
 import dev.lakehouse.StreamWriter;
 import dev.lakehouse.TableWrites;
 import dev.lakehouse.core.LakeTest;
@@ -26,6 +27,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -236,5 +238,21 @@ class StreamWriterTest extends LakeTest {
         assertThat(Stream.of("a", "b").map(source -> orders.position(source).orElseThrow()))
                 .containsExactly("1", "2");
         assertThatThrownBy(() -> orders.advancing("a", "1", " ")).isInstanceOf(InvalidInputException.class);
+    }
+
+    @Test
+    void aWriterDoesNotGoOnWithoutRulesThatCameWithNewColumns() {
+        LakeTable table = lake.table("sales.orders");
+        StreamWriter writer = table.newStream("s").open();
+        table.alter().addColumn("extra", Types.IntegerType.get()).commit();
+        table.quality().set(QualityRule.expect("large", "id > 5"));
+
+        assertThatThrownBy(() -> {
+                    try (writer) {
+                        var unused = writer.write(orders(0, 1).get(0));
+                    }
+                })
+                .hasStackTraceContaining("Open another");
+        assertThat(table.scan().count()).isZero();
     }
 }
