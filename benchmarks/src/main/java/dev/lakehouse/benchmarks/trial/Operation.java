@@ -1,6 +1,5 @@
 package dev.lakehouse.benchmarks.trial;
 
-import org.apache.spark.connect.proto.SQL;
 /** What a contestant can be asked to do. */
 public enum Operation {
     /** Writes the table that reads are timed on, once and by any means. */
