@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -18,6 +19,8 @@ final class Gateway extends Handler.Abstract {
     private static final Duration[] LATENCY_BUCKETS = LongStream.of(1, 5, 10, 25, 50, 100, 250, 1000, 5000)
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
+
+    private static final int MAX_DRAINED_BYTES = 1 << 20;
 
     private final Router router;
     private final Door door;
@@ -56,6 +59,14 @@ final class Gateway extends Handler.Abstract {
         }
         requests.withTags("route", route, "status", String.valueOf(reply.status()))
                 .record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
+        if (request.getLength() <= MAX_DRAINED_BYTES && Request.getContentBytesRead(request) < request.getLength()) {
+            // Closing on bytes that are unread resets the connection, and the client may then lose the reply.
+            return send(
+                    closing(reply),
+                    response,
+                    Callback.from(
+                            () -> Content.Source.consumeAll(request, Callback.from(done::succeeded)), done::failed));
+        }
         // A refusal may come before the body has, and the client must then know that the connection ends.
         return send(request.consumeAvailable() ? reply : closing(reply), response, done);
     }

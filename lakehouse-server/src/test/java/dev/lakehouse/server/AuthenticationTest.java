@@ -116,7 +116,10 @@ class AuthenticationTest extends ServerTest {
                 .isEqualTo("invalid_grant");
         assertThat(error.apply("grant_type=password")).isEqualTo("unsupported_grant_type");
         assertThat(error.apply("grant_type=%zz")).isEqualTo("invalid_request");
-        assertThat(askForToken("x".repeat(20_000)).status()).isEqualTo(413);
+        // The refusal races with the body.
+        assertThat(Stream.generate(() -> askForToken("x".repeat(20_000)).status())
+                        .limit(200))
+                .containsOnly(413);
     }
 
     @Test
