@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lakehouse.InvalidInputException;
 import dev.lakehouse.UnsupportedFeatureException;
 import dev.lakehouse.core.column.Display;
+import dev.lakehouse.core.sql.Catalog;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -98,7 +99,7 @@ final class Binding {
 
     /** DuckDB would take a name with a dot, wherever that is not in scope, for a file's. */
     private static String cteName(String name) {
-        if (name.contains(".") || Sandbox.looksLikeFile(name)) {
+        if (name.contains(".") || Catalog.looksLikeFile(name)) {
             throw new InvalidInputException(
                     "The name " + Display.brief(name) + " in WITH cannot have a dot or a slash.");
         }

@@ -16,7 +16,8 @@ final class Functions {
 
     /** The keywords that tell the time or take a sample, and the functions that read files or, given one argument, the clock. */
     private static final Pattern UNSTEADY = Pattern.compile(
-            "current_(date|time|timestamp|localtime\\w*)|localtime(stamp)?|tablesample|using sample|age \\(|read_(parquet|text|blob|(csv|json|ndjson)(_auto)?)|parquet_(scan|schema|metadata)");
+            "current_(date|time|timestamp|localtime\\w*)|localtime(stamp)?|tablesample|using sample|age \\(|"
+                    + Sandbox.FILE_READER.pattern());
 
     private final Database database;
     private @Nullable Kinds kinds;

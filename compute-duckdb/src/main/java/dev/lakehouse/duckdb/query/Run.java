@@ -119,7 +119,7 @@ public final class Run implements AutoCloseable {
             throw new InvalidInputException("Only a table has versions, and " + name + " is a view.");
         } else if (entry instanceof Catalog.View view) {
             return bindView(reference, view);
-        } else if (path.size() > 1 || !Sandbox.looksLikeFile(name)) {
+        } else if (path.size() > 1 || !Catalog.looksLikeFile(name)) {
             throw catalog.missing(name);
         }
         String read = queries.sandbox().read(name);

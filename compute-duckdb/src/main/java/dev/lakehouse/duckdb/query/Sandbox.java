@@ -8,6 +8,7 @@ import dev.lakehouse.core.access.Guard;
 import dev.lakehouse.core.column.Display;
 import dev.lakehouse.core.commit.Directory;
 import dev.lakehouse.core.flow.Failures;
+import dev.lakehouse.core.sql.Catalog;
 import dev.lakehouse.core.sql.SqlEngine;
 import dev.lakehouse.core.sql.syntax.SqlText;
 import dev.lakehouse.core.storage.Glob;
@@ -38,15 +39,12 @@ final class Sandbox {
             "json_each",
             "json_tree",
             "pg_timezone_names");
-    private static final Pattern FILE_READER =
+    static final Pattern FILE_READER =
             Pattern.compile("read_(parquet|text|blob|(csv|json|ndjson)(_auto)?)|parquet_(scan|schema|metadata)|glob");
 
     /** These show or change DuckDB's own state, or run SQL that was given as text. */
     private static final Pattern INTERNAL = Pattern.compile(
             "current_(setting|query)|getvariable|write_log|json_serialize_plan|pg_get_\\w+|get_block_size|sleep_ms|lakehouse_\\w+");
-
-    private static final Pattern FILE_NAME =
-            Pattern.compile("(?is).*\\.(?:(parquet)|(csv|tsv|txt)|json|jsonl|ndjson)(?:\\.gz)?");
 
     private final Guard guard;
     private final List<Path> allowed;
@@ -94,16 +92,10 @@ final class Sandbox {
         }
     }
 
-    static boolean looksLikeFile(String name) {
-        return name.contains("/")
-                || name.contains("\\")
-                || FILE_NAME.matcher(name).matches();
-    }
-
     /** Returns a query for a file that is named as a table. */
     String read(String pattern) {
         String files = files(List.of(pattern));
-        Matcher name = FILE_NAME.matcher(pattern);
+        Matcher name = Catalog.FILE_NAME.matcher(pattern);
         if (!name.matches()) {
             throw new InvalidInputException("The name " + Display.brief(pattern)
                     + " does not tell the file's format. Use read_parquet, read_csv or read_json.");

@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a query reads, through any views, as the catalog stands now. */
 final class Inputs {
-    private static final Pattern FILE =
-            Pattern.compile("(?is).*[/\\\\].*|.*\\.(parquet|csv|tsv|txt|json|jsonl|ndjson)(\\.gz)?");
     private static final Pattern TABLE_NAME = Pattern.compile("[^./\\\\\\p{Cntrl}]+(\\.[^./\\\\\\p{Cntrl}]+)+");
 
     private final Catalog catalog;
@@ -47,7 +45,7 @@ final class Inputs {
                 read(table);
             } else if (entry instanceof Catalog.View view) {
                 read(view);
-            } else if (FILE.matcher(name).matches()) {
+            } else if (Catalog.looksLikeFile(name)) {
                 unsteady = "reads files";
             }
         }

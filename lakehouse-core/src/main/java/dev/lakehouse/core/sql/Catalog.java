@@ -11,11 +11,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Finds what names mean in one run of one statement. It loads each table once, so the run sees one version of it. */
 public final class Catalog {
+    /** The first group matches for Parquet, and the second for CSV. */
+    public static final Pattern FILE_NAME =
+            Pattern.compile("(?is).*\\.(?:(parquet)|(csv|tsv|txt)|json|jsonl|ndjson)(?:\\.gz)?");
+
     private final SqlEngine.Host host;
     private final Map<TableIdentifier, Optional<TableVersion>> tables = new HashMap<>();
 
@@ -37,6 +42,12 @@ public final class Catalog {
 
     public Catalog(SqlEngine.Host host) {
         this.host = host;
+    }
+
+    public static boolean looksLikeFile(String name) {
+        return name.contains("/")
+                || name.contains("\\")
+                || FILE_NAME.matcher(name).matches();
     }
 
     public void pin(TableVersion table) {
